@@ -1,0 +1,93 @@
+#include "base/file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "base/error.h"
+
+namespace hotline {
+namespace {
+
+constexpr size_t kReadSize = size_t{1} << 20;
+
+ssize_t read_some(int fd, void* into, size_t size) {
+  return TEMP_FAILURE_RETRY(::read(fd, into, size));
+}
+
+bool is_regular(const struct stat& status) {
+  if (!S_ISREG(status.st_mode)) errno = S_ISDIR(status.st_mode) ? EISDIR : EINVAL;
+  return S_ISREG(status.st_mode);
+}
+
+}  // namespace
+
+Descriptor::~Descriptor() {
+  if (fd_ < 0) return;
+  const int reason = errno;
+  ::close(fd_);
+  errno = reason;
+}
+
+Descriptor open_regular_file(const std::string& path) {
+  // Opening a device can have effects, so look first; look again in case the path was swapped.
+  struct stat status{};
+  if (::stat(path.c_str(), &status) != 0 || !is_regular(status)) return Descriptor();
+  Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+  if (!file || ::fstat(file.get(), &status) != 0 || !is_regular(status)) return Descriptor();
+  return file;
+}
+
+std::optional<std::string> read_small_file(const std::string& path) {
+  const Descriptor file = open_regular_file(path);
+  if (!file) return std::nullopt;
+  std::string text;
+  for (size_t size = 0;;) {
+    if (size == text.size()) text.resize(size * 2 + 4096);
+    const ssize_t got = read_some(file.get(), text.data() + size, text.size() - size);
+    if (got < 0) return std::nullopt;
+    size += static_cast<size_t>(got);
+    if (got == 0) {
+      text.resize(size);
+      return text;
+    }
+  }
+}
+
+void write_all(int fd, Bytes bytes, std::string_view name) {
+  while (!bytes.empty()) {
+    const ssize_t written = TEMP_FAILURE_RETRY(::write(fd, bytes.data(), bytes.size()));
+    if (written < 0) fail_errno("cannot write", name);
+    bytes = bytes.subspan(static_cast<size_t>(written));
+  }
+}
+
+FileBytes FileBytes::of_input(const std::string& path) {
+  if (path == "-") return of_descriptor(STDIN_FILENO, "standard input");
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY));
+  if (!file) fail_errno("cannot open", path);
+  return of_descriptor(file.get(), path);
+}
+
+FileBytes FileBytes::of_descriptor(int fd, std::string_view name) {
+  struct stat status{};
+  if (::fstat(fd, &status) != 0) fail_errno("cannot read", name);
+  FileBytes file;
+  if (S_ISREG(status.st_mode) && status.st_size > 0) {
+    file.size_ = static_cast<size_t>(status.st_size);
+    file.pages_ = Pages::of_file(fd, file.size_, name);
+    return file;
+  }
+  if (S_ISFIFO(status.st_mode)) ::fcntl(fd, F_SETPIPE_SZ, kReadSize);  // Fewer wake-ups.
+  for (;;) {
+    file.pages_.reserve(file.size_ + kReadSize);
+    const ssize_t got = read_some(fd, file.pages_.data() + file.size_, kReadSize);
+    if (got < 0) fail_errno("cannot read", name);
+    if (got == 0) return file;
+    file.size_ += static_cast<size_t>(got);
+  }
+}
+
+}  // namespace hotline

@@ -1,0 +1,59 @@
+// Descriptors, and whole files as bytes.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "base/bytes.h"
+#include "base/pages.h"
+
+namespace hotline {
+
+class Descriptor {
+ public:
+  explicit Descriptor(int fd = -1) : fd_(fd) {}
+  Descriptor(Descriptor&& other) noexcept : fd_(other.release()) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(fd_, other.fd_);
+    return *this;
+  }
+  ~Descriptor();
+
+  int get() const { return fd_; }
+  int release() { return std::exchange(fd_, -1); }
+  explicit operator bool() const { return fd_ >= 0; }
+
+ private:
+  int fd_;
+};
+
+// Opens a path that a recording named, and so one that nobody vouches for: a device or FIFO is
+// never opened. On failure the descriptor is empty and errno is set.
+Descriptor open_regular_file(const std::string& path);
+
+// The contents of a small regular file, also one under /proc or /sys, or nothing if unreadable.
+std::optional<std::string> read_small_file(const std::string& path);
+
+// Writes everything, or throws an Error that names `name`.
+void write_all(int fd, Bytes bytes, std::string_view name);
+
+// A file's bytes: mapped if it is a regular file, else read to its end.
+class FileBytes {
+ public:
+  FileBytes() = default;
+
+  // For a path that the user gave. "-" is standard input.
+  static FileBytes of_input(const std::string& path);
+  static FileBytes of_descriptor(int fd, std::string_view name);
+
+  Bytes bytes() const { return {pages_.data(), size_}; }
+  std::string_view text() const { return as_text(bytes()); }
+
+ private:
+  Pages pages_;
+  size_t size_ = 0;
+};
+
+}  // namespace hotline

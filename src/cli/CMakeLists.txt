@@ -1,0 +1,10 @@
+hotline_layer(cli LEVEL 5
+  USES
+    base
+    profile
+)
+target_compile_definitions(hotline_cli PRIVATE HOTLINE_VERSION="${PROJECT_VERSION}")
+
+add_executable(hotline main.cpp)
+target_link_libraries(hotline PRIVATE hotline_cli)
+set_target_properties(hotline PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

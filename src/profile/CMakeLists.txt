@@ -1,0 +1,1 @@
+hotline_layer(profile LEVEL 1 USES base)
