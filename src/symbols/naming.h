@@ -1,0 +1,21 @@
+// The last pass of loading a profile: from places in modules to functions and source lines.
+#pragma once
+
+#include "base/progress.h"
+#include "profile/profile.h"
+#include "symbols/binaries.h"
+
+namespace hotline::symbols {
+
+struct NamingOptions {
+  bool inlines = false;       // Source frames for the locations that lie in inlined code.
+  bool source_lines = false;  // Source frames for all locations that have a line.
+};
+
+// Needs profile.locations sorted by module and offset. Gives every location its function, and fills
+// the functions, source frames, source files and each Module::problem. A location that has source
+// frames has its whole inline chain, with files and lines.
+void name_locations(Profile& profile, Binaries& binaries, NamingOptions options,
+                    Progress& progress);
+
+}  // namespace hotline::symbols
