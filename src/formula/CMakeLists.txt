@@ -1,0 +1,1 @@
+hotline_layer(formula LEVEL 1 USES base)
