@@ -1,5 +1,6 @@
 hotline_layer(cli LEVEL 5
   USES
+    analysis
     base
     profile
 )

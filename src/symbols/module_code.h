@@ -1,6 +1,7 @@
 // What can be known about the code of one recorded module, whatever its kind. Offsets mean what
 // they mean in a Location, and `generation` is Location::code_generation. Any thread may ask; files
-// and tables are loaded when first needed. Missing or damaged files give empty answers, never errors.
+// and tables are loaded when first needed. Missing or damaged files give empty answers, never
+// errors.
 #pragma once
 
 #include <cstddef>

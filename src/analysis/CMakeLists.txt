@@ -1,0 +1,5 @@
+hotline_layer(analysis LEVEL 3
+  USES
+    base
+    profile
+)

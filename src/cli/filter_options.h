@@ -1,0 +1,33 @@
+// The flags that choose samples, for any command that reads a recording:
+// -c/--comms, -d/--dsos, -S/--symbols, --pid, --tid, -C/--cpu, --time and --event.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/filter.h"
+#include "cli/options.h"
+
+namespace hotline::cli {
+
+class FilterOptions {
+ public:
+  // The actions store into this object.
+  OptionTable options();
+
+  // Throws if the flags ask for something that was not recorded, such as -C without CPUs.
+  analysis::Filter filter(const Profile& profile) const;
+
+  // --time as it was typed, or "".
+  const std::string& time_text() const { return time_; }
+
+ private:
+  analysis::Filter filter_;
+  std::string time_;
+  std::vector<std::string> events_;
+};
+
+// One line for a filter that selects no sample, which points out a misspelt name.
+std::string explain_empty_selection(const Profile& profile, const analysis::Filter& filter);
+
+}  // namespace hotline::cli
