@@ -2,6 +2,8 @@ hotline_layer(cli LEVEL 5
   USES
     analysis
     base
+    events
+    host
     profile
 )
 target_compile_definitions(hotline_cli PRIVATE HOTLINE_VERSION="${PROJECT_VERSION}")

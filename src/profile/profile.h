@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/architecture.h"
+#include "base/cpu_place.h"
 #include "profile/code.h"
 #include "profile/ids.h"
 #include "profile/samples.h"
@@ -18,14 +19,6 @@
 #include "profile/task_events.h"
 
 namespace hotline {
-
-// Where a CPU sits in the recorded machine; a level that the recording lacks is empty.
-struct CpuPlace {
-  std::optional<int32_t> socket;
-  std::optional<int32_t> die;
-  std::optional<int32_t> core;
-  std::optional<int32_t> node;
-};
 
 // One instant on two clocks, which lines the recording up with logs.
 struct ClockReference {

@@ -1,0 +1,1 @@
+hotline_layer(host LEVEL 1 USES base)

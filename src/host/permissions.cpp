@@ -1,0 +1,58 @@
+#include "host/permissions.h"
+
+#include <linux/capability.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/words.h"
+
+namespace hotline::host {
+namespace {
+
+uint64_t effective_capabilities(const System& system) {
+  constexpr std::string_view kKey = "CapEff:";
+  const std::string status = system.text("/proc/self/status").value_or("");
+  for (const std::string_view line : split_words(status, "\n")) {
+    if (!line.starts_with(kKey)) continue;
+    return parse_number<uint64_t>(trim(line.substr(kKey.size())), 16).value_or(0);
+  }
+  return 0;
+}
+
+// Root in a container's own user namespace has every capability, and none that perf events heed.
+bool in_first_user_namespace(const System& system) {
+  const auto map = system.text("/proc/self/uid_map");
+  return !map || map->ends_with("4294967295");
+}
+
+}  // namespace
+
+Permissions Permissions::read(const System& system) {
+  constexpr uint64_t kEither = uint64_t{1} << CAP_PERFMON | uint64_t{1} << CAP_SYS_ADMIN;
+  return {
+      .paranoid = system.number("/proc/sys/kernel/perf_event_paranoid"),
+      .perfmon = (effective_capabilities(system) & kEither) != 0 && in_first_user_namespace(system),
+  };
+}
+
+std::string command_to_allow(Privilege wanted) {
+  return fmt::format("sudo sysctl kernel.perf_event_paranoid={}", static_cast<int>(wanted));
+}
+
+uint64_t descriptor_limit() {
+  rlimit limit{};
+  ::getrlimit(RLIMIT_NOFILE, &limit);
+  return limit.rlim_cur;
+}
+
+uint64_t set_descriptor_limit(uint64_t wanted) {
+  rlimit limit{};
+  ::getrlimit(RLIMIT_NOFILE, &limit);
+  const uint64_t before = std::exchange(limit.rlim_cur, std::min<rlim_t>(wanted, limit.rlim_max));
+  ::setrlimit(RLIMIT_NOFILE, &limit);
+  return before;
+}
+
+}  // namespace hotline::host
