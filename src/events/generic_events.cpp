@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/words.h"
+#include "events/syntax.h"
 
 namespace hotline::events {
 namespace {
@@ -117,6 +118,13 @@ std::vector<GenericEvent> simple_events() {
   return all;
 }
 
+std::string numeric_name(const perf_event_attr& attr) {
+  if (attr.type == PERF_TYPE_RAW) return fmt::format("raw {:#x}", attr.config);
+  if (attr.type == PERF_TYPE_TRACEPOINT) return fmt::format("tracepoint {}", attr.config);
+  if (attr.type == PERF_TYPE_BREAKPOINT) return fmt::format("mem:{:#x}", attr.bp_addr);
+  return fmt::format("type {} config {:#x}", attr.type, attr.config);
+}
+
 }  // namespace
 
 std::vector<GenericEvent> generic_events() {
@@ -148,6 +156,18 @@ std::optional<std::string> generic_name(const perf_event_attr& attr) {
   if (attr.type != PERF_TYPE_HW_CACHE) return std::nullopt;
   const auto event = cache_event(config & 0xff, config >> 8 & 0xff, config >> 16);
   return event ? std::optional(event->name) : std::nullopt;
+}
+
+std::string name_of(const perf_event_attr& attr) {
+  std::string modifiers;
+  if (attr.exclude_kernel != 0 || attr.exclude_user != 0 || attr.exclude_hv != 0) {
+    if (attr.exclude_kernel == 0) modifiers += 'k';
+    if (attr.exclude_user == 0) modifiers += 'u';
+    if (attr.exclude_hv == 0) modifiers += 'h';
+  }
+  modifiers.append(attr.precise_ip, 'p');
+  if (attr.exclude_host != 0 && attr.exclude_guest == 0) modifiers += 'G';
+  return with_modifiers(generic_name(attr).value_or(numeric_name(attr)), modifiers);
 }
 
 }  // namespace hotline::events

@@ -29,4 +29,8 @@ std::optional<GenericEvent> find_generic_event(std::string_view name);
 // The usual name of a generic event, whichever kind of core it is for.
 std::optional<std::string> generic_name(const perf_event_attr& attr);
 
+// A name for any attribute, with its modifiers: "cycles:ppp", "raw 0xc4:u". For recordings that
+// do not name their events.
+std::string name_of(const perf_event_attr& attr);
+
 }  // namespace hotline::events
