@@ -1,0 +1,1 @@
+"""Times hotline beside its peers. See docs/performance.md for the method."""

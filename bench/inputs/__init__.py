@@ -1,0 +1,1 @@
+"""Makes what the benchmarks read: programs, and recordings of them."""

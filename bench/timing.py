@@ -1,0 +1,122 @@
+"""Runs commands under a stopwatch. Every run gets an empty HOME, so none inherits a cache."""
+
+import os
+import select
+import signal
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+from bench.inputs.store import Word
+
+# A command is repeated only until its runs add up to this, so slow ones run once.
+REPEAT_SECONDS = 4.0
+
+
+@dataclass(frozen=True)
+class Command:
+    """Runs in its empty HOME, so a relative path is a scratch file."""
+
+    name: str
+    words: Sequence[Word]
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Timing:
+    """The runs of one command. It has figures only if it `finished`."""
+
+    command: Command
+    wall_times: list[float] = field(default_factory=list)
+    cpu_times: list[float] = field(default_factory=list)
+    peak_bytes: int = 0
+    stopped_after: float | None = None
+    failure: str | None = None
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.wall_times) and self.stopped_after is None and self.failure is None
+
+    @property
+    def seconds(self) -> float:
+        return statistics.median(self.wall_times)
+
+    @property
+    def cpu_seconds(self) -> float:
+        return statistics.median(self.cpu_times)
+
+
+@contextmanager
+def started(command: Command, home: str, stdout: int, stderr: int | IO[bytes],
+            wrapper: Sequence[str] = ()) -> Iterator["subprocess.Popen[bytes]"]:
+    """Whatever the command started ends with the block: perf leaves addr2line processes."""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("XDG_")}
+    process = subprocess.Popen(
+        [*wrapper, *map(str, command.words)], cwd=home, start_new_session=True,
+        env={**inherited, "HOME": home, "DEBUGINFOD_URLS": "", **command.environment},
+        stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr)
+    with process:
+        try:
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def ends_within(pid: int, seconds: float) -> bool:
+    """Unlike Popen.wait with a timeout, this does not poll, so it returns at once."""
+    with open(os.pidfd_open(pid), "rb") as handle:
+        return bool(select.select([handle], [], [], seconds)[0])
+
+
+def add_run(timing: Timing, limit: float) -> None:
+    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryFile() as errors:
+        # A child inherits its parent's peak memory, so GNU time, which is tiny, starts the first
+        # run. Later runs do without its millisecond.
+        peak = Path(home, ".peak")
+        wrapper = [] if timing.wall_times else ["time", "-q", "-f", "%M", "-o", str(peak)]
+        start = time.perf_counter()
+        with started(timing.command, home, subprocess.DEVNULL, errors, wrapper) as process:
+            if not ends_within(process.pid, limit):
+                timing.stopped_after = limit
+                return
+            timing.wall_times.append(time.perf_counter() - start)
+            _, status, usage = os.wait4(process.pid, 0)
+        timing.cpu_times.append(usage.ru_utime + usage.ru_stime)
+        if status:
+            errors.seek(0)
+            last_line = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
+            timing.failure = f"status {os.waitstatus_to_exitcode(status)} {last_line[:80]}".strip()
+        elif wrapper:
+            timing.peak_bytes = int(peak.read_text()) * 1024
+
+
+def run_once(command: Command, limit: float) -> Timing:
+    timing = Timing(command)
+    add_run(timing, limit)
+    return timing
+
+
+def repeat_in_turns(timings: Sequence[Timing], runs: int, limit: float) -> None:
+    """Taking turns spreads any change in the machine's load over all commands."""
+    for _ in range(runs - 1):
+        for timing in timings:
+            if timing.finished and sum(timing.wall_times) < REPEAT_SECONDS:
+                add_run(timing, limit)
+
+
+def filtered_output(command: Command, shell_filter: str, limit: float) -> str:
+    """What a shell command makes of the output of one more run, which is not timed."""
+    with tempfile.TemporaryDirectory() as home:
+        with started(command, home, subprocess.PIPE, subprocess.DEVNULL) as process:
+            with suppress(subprocess.TimeoutExpired):
+                return subprocess.run(
+                    shell_filter, shell=True, stdin=process.stdout, stdout=subprocess.PIPE,
+                    text=True, timeout=limit, env={**os.environ, "LC_ALL": "C"}).stdout.strip()
+    return ""
