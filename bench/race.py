@@ -20,7 +20,8 @@ Peers = Callable[[Bench, list[str]], list[Command]]
 
 
 def each_perf(bench: Bench, words: list[str]) -> list[Command]:
-    return [perf.command(*words) for perf in bench.perfs]
+    """The last goes first: it is the newest, and so the likeliest to cut the others short."""
+    return [perf.command(*words) for perf in reversed(bench.perfs)]
 
 
 def samply_import(bench: Bench, words: list[str]) -> list[Command]:

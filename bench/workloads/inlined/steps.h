@@ -20,3 +20,4 @@ std::vector<Request> parse_log(const std::vector<std::string>& lines);
 Traffic sum_traffic(const std::vector<Request>& requests);
 std::size_t count_shared_paths(const Traffic& traffic);
 std::string rank_requests(std::vector<Request> requests);
+std::size_t summarize_columns(const std::vector<Request>& requests);
