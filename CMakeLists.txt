@@ -24,6 +24,9 @@ foreach(list_file IN LISTS folders)
   add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(bench)
+add_subdirectory(examples)
+
 if(HOTLINE_TESTS)
   enable_testing()
   add_subdirectory(tests)

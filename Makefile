@@ -2,12 +2,26 @@
 BUILD ?= build
 JOBS ?= $(shell nproc)
 
-.PHONY: all test lint format clean
+.PHONY: all demo bench test lint format clean
 
 all:
 	@tools/install-packages build
 	@test -f $(BUILD)/build.ninja || cmake -S . -B $(BUILD) -G Ninja -DHOTLINE_TESTS=OFF
 	@cmake --build $(BUILD) -j $(JOBS) --target hotline
+
+demo: all
+	@tools/install-packages demo
+	@cmake --build $(BUILD) --target island
+	@examples/demo $(BUILD)/hotline $(BUILD)/examples/island $(BUILD)/examples
+
+# docs/performance.md explains the variables. PERFS= and SAMPLY= with no value leave those tools out.
+given = $(filter-out undefined,$(origin $1))
+bench: all
+	@tools/install-packages bench
+	@/usr/bin/python3 -m bench --hotline $(BUILD)/hotline --inputs $(or $(INPUTS),$(BUILD)/bench-inputs) \
+	  $(if $(call given,PERFS),--perfs $(PERFS)) $(if $(call given,SAMPLY),--samply $(SAMPLY)) \
+	  $(if $(SUITES),--suites $(SUITES)) $(if $(ONLY),--only $(foreach case,$(ONLY),'$(case)')) \
+	  $(if $(RUNS),--runs $(RUNS)) $(if $(LIMIT),--limit $(LIMIT))
 
 test:
 	@tools/install-packages build test
