@@ -1,0 +1,1 @@
+hotline_layer(process LEVEL 2 USES base perfdata profile)
