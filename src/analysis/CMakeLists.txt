@@ -1,5 +1,6 @@
 hotline_layer(analysis LEVEL 3
   USES
     base
+    disasm
     profile
 )
