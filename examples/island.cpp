@@ -99,7 +99,7 @@ FRAME void follow_raindrop(Grid& height, Point drop) {
 
 FRAME void erode(Grid& height) {
   auto place = [](int drop, int axis) { return static_cast<int>(random_at(drop, axis) * kSize); };
-  for (int drop = 0; drop < 1'000'000; ++drop)
+  for (int drop = 0; drop < 300'000; ++drop)
     follow_raindrop(height, {place(drop, 0), place(drop, 1)});
 }
 

@@ -63,7 +63,7 @@ def record_deep(store: Store, output: Path) -> None:
 def record_build(store: Store, output: Path) -> None:
     with tempfile.TemporaryDirectory() as project:
         generated_sources.write_small_project(Path(project), 2000, SEED)
-        store.record(output, *sampling(15_000), "-a", "-g", "--",
+        store.record(output, *sampling(25_000), "-a", "-g", "--",
                      "make", "-s", "-j", os.cpu_count() or 1, "-C", project)
 
 
