@@ -18,7 +18,7 @@
 
 namespace island {
 
-constexpr int kSize = 2048;
+constexpr int kSize = 3072;
 constexpr int kThreads = 4;
 constexpr float kSeaLevel = 0.2F;
 
@@ -99,14 +99,16 @@ FRAME void follow_raindrop(Grid& height, Point drop) {
 
 FRAME void erode(Grid& height) {
   auto place = [](int drop, int axis) { return static_cast<int>(random_at(drop, axis) * kSize); };
-  for (int drop = 0; drop < 300'000; ++drop)
+  for (int drop = 0; drop < 400'000; ++drop)
     follow_raindrop(height, {place(drop, 0), place(drop, 1)});
 }
 
 FRAME bool sees_the_sun(const Grid& height, int x, int y) {
-  float ray = height.at(x, y);
-  for (; x > 0 && ray < 1; --x, ray += 0.0008F)
-    if (height.at(x, y) > ray) return false;
+  for (int step = 1; step <= x; ++step) {
+    const float ray = height.at(x, y) + 1.6F * step / kSize;
+    if (ray > 1) break;
+    if (height.at(x - step, y) > ray) return false;
+  }
   return true;
 }
 

@@ -33,7 +33,9 @@ class Scaling:
         one, most = timings[0], timings[-1]
         if not all(timing.finished for timing in timings):
             yield replace(row, verdict=Verdict.FAILED)
-        elif len({filtered_output(run.command, "cksum", bench.limit) for run in (one, most)}) > 1:
+            return
+        first, second = (filtered_output(run.command, "cksum", bench.limit) for run in (one, most))
+        if not first or first != second:
             yield replace(row, result="the output depends on the threads", verdict=Verdict.FAILED)
         else:
             yield replace(row, result=f"{one.seconds / most.seconds:.1f}× on {counts[-1]}")
