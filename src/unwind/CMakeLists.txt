@@ -1,0 +1,1 @@
+hotline_layer(unwind LEVEL 2 USES base binary)

@@ -1,0 +1,43 @@
+// The unwind rules of one binary, by file offset. Any number of threads may ask at once.
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <optional>
+
+#include "base/address.h"
+#include "binary/call_frames.h"
+#include "binary/elf_file.h"
+#include "unwind/machine.h"
+#include "unwind/rule.h"
+
+namespace hotline::unwind {
+
+class CodeRules {
+ public:
+  // Returns the binary's separate debug file, or null. Called once, when a rule is first missed.
+  using FindDebugFile = std::function<const binary::ElfFile*()>;
+
+  // The files must outlive this object.
+  CodeRules(const Machine& machine, const binary::ElfFile& file, FindDebugFile debug_file = {});
+
+  // A return address goes by the rule of the byte before it, which is part of the call.
+  Rule rule_at(FileOffset offset, bool is_return_address) const;
+  std::optional<binary::FrameRow> row_at(FileOffset offset, bool is_return_address) const;
+  // Whether the instruction before `offset` is a call in code that has rules.
+  bool follows_call(FileOffset offset) const;
+
+ private:
+  std::optional<binary::FrameRow> find_row(ElfAddress address) const;
+  bool is_signal_return(ElfAddress address) const;
+  Rule rule_without_row(ElfAddress address) const;
+
+  const Machine& machine_;
+  const binary::ElfFile& file_;
+  binary::CallFrames frames_;
+  FindDebugFile find_debug_file_;
+  mutable std::once_flag debug_file_sought_;
+  mutable std::optional<binary::CallFrames> debug_frames_;
+};
+
+}  // namespace hotline::unwind

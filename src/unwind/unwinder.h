@@ -1,0 +1,79 @@
+// Turns a thread's registers and a copy of its stack into its frames. An Unwinder belongs to one
+// thread at a time; many can share the same CodeRules. Its cache never changes a result.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/address.h"
+#include "base/function_ref.h"
+#include "base/pages.h"
+#include "unwind/code_rules.h"
+#include "unwind/machine.h"
+#include "unwind/thread_state.h"
+
+namespace hotline::unwind {
+
+// One executable mapping of the process.
+struct CodeRange {
+  RuntimeAddress start{};
+  uint64_t size = 0;
+  FileOffset offset{};
+  const CodeRules* rules = nullptr;  // Null for JIT code, and where the binary is missing.
+  bool is_vdso = false;
+
+  bool contains(RuntimeAddress address) const { return address - start < size; }
+  FileOffset offset_of(RuntimeAddress address) const { return offset + (address - start); }
+};
+
+using FindCode = FunctionRef<std::optional<CodeRange>(RuntimeAddress)>;
+
+struct Frame {
+  RuntimeAddress address{};
+  uint64_t stack_pointer = 0;
+  // False for the first frame, and for one that a signal interrupted.
+  bool is_return_address = false;
+};
+
+enum class Ending : uint8_t {
+  ThreadEntry,  // The stack is complete.
+  BeyondCopy,   // The next frame lies outside the stack memory that was copied.
+  NoRules,      // Nothing says where the next frame is.
+};
+
+struct Walk {
+  std::span<const Frame> frames;  // Leaf first. Valid until the Unwinder's next walk.
+  Ending ending = Ending::NoRules;
+  // Where on the stack the last frame's address lies; 0 if it came from a register.
+  uint64_t last_return_slot = 0;
+};
+
+class Unwinder {
+ public:
+  explicit Unwinder(const Machine& machine);
+
+  // `stack` is the memory from the stack pointer upwards. Without a program counter and a stack
+  // pointer among the registers there are no frames.
+  Walk walk(const Registers& registers, Bytes stack, FindCode find_code);
+
+  // Call this when a CodeRules that was used has been destroyed.
+  void forget_rules();
+
+ private:
+  struct CachedRule {
+    const CodeRules* rules;
+    uint64_t key;
+    Rule rule;
+  };
+  class Pass;
+
+  const Rule& rule_at(const CodeRules& rules, FileOffset offset, bool is_return_address);
+
+  const Machine& machine_;
+  Column<CachedRule> cache_;
+  std::vector<Frame> frames_;
+};
+
+}  // namespace hotline::unwind
