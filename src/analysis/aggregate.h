@@ -22,7 +22,7 @@ struct Row {
   uint32_t height = 0;
 };
 
-// Rows come in order of context, then code. Without `totals`, or without stacks in the profile,
+// Rows come in order of context. Without `totals`, or without stacks in the profile,
 // only sampled code has rows and a total equals the self cost.
 std::vector<Row> aggregate(const Selection& selection, const Grouping& grouping,
                            std::optional<StackView> totals = std::nullopt);

@@ -20,6 +20,7 @@ enum class Direction : uint8_t {
 
 struct CallNode {
   FunctionId function = FunctionId::none();
+  uint32_t parent = 0;
   uint32_t first_child = 0;
   uint32_t child_count = 0;
   bool is_pruned = false;  // It has more children than those in the tree.
@@ -37,17 +38,23 @@ struct CallTree {
   }
 };
 
-struct TreeShape {
-  Direction direction = Direction::ToCallees;
-  uint64_t min_period = 0;           // Lighter nodes are left out,
-  double min_percent_of_parent = 0;  // and those lighter than this share of their siblings' sum,
-  uint32_t max_levels = UINT32_MAX;  // and those further from the root.
+struct Pruning {
+  uint64_t min_period = 0;             // Lighter nodes are left out,
+  double min_percent_of_parent = 0;    // and those lighter than this share of their siblings' sum,
+  uint32_t max_levels = UINT32_MAX;    // and those further from the root,
+  uint32_t max_children = UINT32_MAX;  // and all but this many of a node's children.
 };
 
 // The tree of whole stacks. Given a function, the tree of its callees from its outermost call, or
 // of its callers from its innermost, so that a sample counts once: the root's only child is then
 // that function. The profile must have been loaded with stacks.
-CallTree call_tree(const Selection& selection, const TreeShape& shape, StackView view = {},
-                   FunctionId from = FunctionId::none());
+CallTree call_tree(const Selection& selection, Direction direction, const Pruning& pruning,
+                   StackView view = {}, FunctionId from = FunctionId::none());
+
+// The nodes in which paths of at least `min_period` end, heaviest first, and at most `limit`.
+std::vector<uint32_t> heaviest_endings(const CallTree& tree, uint64_t min_period, size_t limit);
+
+// The functions from the root down to a node.
+std::vector<FunctionId> path_to(const CallTree& tree, uint32_t node);
 
 }  // namespace hotline::analysis

@@ -31,8 +31,11 @@ bool belongs(const Profile& profile, const Event& event, const EventSet& set) {
 }  // namespace
 
 std::vector<EventSet> event_sets(const Selection& selection) {
-  const Profile& profile = selection.profile();
-  const auto weights = weigh_events(selection);
+  return event_sets(selection.profile(), weigh_events(selection));
+}
+
+std::vector<EventSet> event_sets(const Profile& profile,
+                                 const Table<EventId, EventWeight>& weights) {
   std::vector<EventSet> sets;
   for (const EventId id : profile.events.ids()) {
     if (weights[id].in_scope.samples == 0) continue;

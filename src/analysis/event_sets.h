@@ -19,6 +19,8 @@ struct EventSet {
 // The sets that have samples in scope, in the recording's order, but with waiting last. A view
 // that shows one profile opens on the first.
 std::vector<EventSet> event_sets(const Selection& selection);
+std::vector<EventSet> event_sets(const Profile& profile,
+                                 const Table<EventId, EventWeight>& weights);
 
 // The events that `name` stands for: an event's or a set's name, with or without modifiers.
 // Throws a UsageError that lists the choices.

@@ -20,12 +20,15 @@ struct FunctionStack {
 
 struct FunctionStacks {
   // Each pair of context and functions once, in order of context and then of first sample.
-  std::vector<FunctionStack> rows;
-  std::vector<Column<FunctionId>> storage;
+  Column<FunctionStack> rows;
+  Column<FunctionId> storage;
 };
+
+// Whether functions of one name, such as static ones, are one function: the first of them.
+enum class Namesakes : uint8_t { Apart, Merged };
 
 // Only the grouping's Context keys count. Without stacks in the profile, a stack is one location.
 FunctionStacks function_stacks(const Selection& selection, const Grouping& grouping = {},
-                               StackView view = {});
+                               StackView view = {}, Namesakes namesakes = Namesakes::Apart);
 
 }  // namespace hotline::analysis

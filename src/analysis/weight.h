@@ -1,6 +1,7 @@
 // What a set of samples amounts to. Sums are integers, so their order never shows in a result.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 namespace hotline::analysis {
@@ -32,6 +33,12 @@ struct Cost {
 // From 0 to 100. Nothing is 0% of nothing.
 inline double percent(uint64_t part, uint64_t whole) {
   return whole == 0 ? 0 : 100.0 * static_cast<double>(part) / static_cast<double>(whole);
+}
+
+// The smallest period that is at least `percent`, from 0 to 100, of the whole.
+inline uint64_t least_period(double percent, uint64_t whole) {
+  const double least = std::ceil(percent * static_cast<double>(whole) / 100);
+  return least >= static_cast<double>(whole) ? whole : static_cast<uint64_t>(least);
 }
 
 }  // namespace hotline::analysis

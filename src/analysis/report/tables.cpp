@@ -1,0 +1,127 @@
+#include "analysis/report/tables.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+
+#include "analysis/event_sets.h"
+#include "analysis/report/row_order.h"
+
+namespace hotline::analysis {
+namespace {
+
+std::vector<ReportTable> empty_tables(const Selection& selection, const ReportQuery& query) {
+  const Profile& profile = selection.profile();
+  const auto weights = weigh_events(selection);
+  const bool has_groups = std::ranges::any_of(
+      profile.events, [](const Event& event) { return event.group_leader.valid(); });
+  // Events with equal results share a table.
+  const auto home = [&](EventId event) {
+    if (query.layout == EventLayout::Together && !has_groups) return EventId::none();
+    const EventId leader = profile.events[event].group_leader;
+    return query.layout != EventLayout::Apart && leader.valid() ? leader : event;
+  };
+  std::vector<ReportTable> tables;
+  for (const EventSet& set : event_sets(profile, weights)) {
+    for (const EventId event : set.events) {
+      auto table = std::ranges::find(
+          tables, home(event), [&](const ReportTable& known) { return home(known.events[0].id); });
+      if (table == tables.end()) table = tables.emplace(table);
+      const EventWeight& weight = weights[event];
+      table->events.push_back({event, query.is_relative ? weight.selected : weight.in_scope});
+    }
+  }
+  return tables;
+}
+
+bool is_hidden(const Profile& profile, const ReportQuery& query, const Code& code) {
+  if (!code.function.valid() || (!query.hides_unnamed && query.name_part.empty())) return false;
+  const Function& function = profile.functions[code.function];
+  return (query.hides_unnamed && function.kind == FunctionKind::Unknown) ||
+         function.name.find(query.name_part) == std::string::npos;
+}
+
+void fill(std::vector<ReportTable>& tables, const Selection& selection, const ReportQuery& query) {
+  Grouping grouping = query.grouping;
+  grouping.keys.push_back(Key::Event);
+  struct Place {
+    ReportTable* table;
+    size_t column;
+  };
+  Table<EventId, Place> places(selection.profile().events.size());
+  for (ReportTable& table : tables) {
+    for (size_t i = 0; i < table.events.size(); ++i) places[table.events[i].id] = {&table, i};
+  }
+  absl::flat_hash_map<std::pair<Context, Code>, size_t> shared_rows;
+  for (Row& row : aggregate(selection, grouping, query.totals)) {
+    if (is_hidden(selection.profile(), query, row.code)) continue;
+    const auto [table, column] = places[row.context.event];
+    row.context.event = table->events[0].id;
+    size_t index = table->rows.size();
+    if (table->events.size() > 1) {
+      index = shared_rows.try_emplace({row.context, row.code}, index).first->second;
+    }
+    if (index == table->rows.size()) {
+      table->rows.push_back(
+          {row.context, row.code, static_cast<uint32_t>(table->costs.size()), row.height});
+      table->costs.resize(table->costs.size() + table->events.size());
+    }
+    table->costs[table->rows[index].first_cost + column] = row.cost;
+  }
+}
+
+bool is_too_light(const ReportTable& table, const ReportRow& row, double min_percent) {
+  const std::span<const Cost> costs = table.costs_of(row);
+  for (size_t i = 0; i < costs.size(); ++i) {
+    if (percent(costs[i].total.period, table.events[i].whole.period) >= min_percent) return false;
+  }
+  return true;
+}
+
+// Appends a row for each value of one key among `parts`, each followed by the levels below it.
+void add_level(std::vector<ReportRow> parts, uint32_t level, const Profile& profile,
+               const ReportQuery& query, ReportTable& table) {
+  const auto before = [&](const ReportRow& a, const ReportRow& b) {
+    return compare_by(query.grouping.keys[level], profile, a, b) < 0;
+  };
+  std::ranges::stable_sort(parts, before);
+  std::vector<ReportRow> sums;
+  for (const ReportRow& part : parts) {
+    if (sums.empty() || before(sums.back(), part)) {
+      sums.push_back(
+          {part.context, part.code, static_cast<uint32_t>(table.costs.size()), 0, level});
+      table.costs.resize(table.costs.size() + table.events.size());
+    }
+    for (size_t i = 0; i < table.events.size(); ++i) {
+      table.costs[sums.back().first_cost + i] += table.costs[part.first_cost + i];
+    }
+  }
+  sort_rows(sums, profile, query, table);
+  for (const ReportRow& sum : sums) {
+    if (is_too_light(table, sum, query.min_percent)) continue;
+    table.rows.push_back(sum);
+    if (level + 1 == query.grouping.keys.size()) continue;
+    const auto below = std::ranges::equal_range(parts, sum, before);
+    add_level({below.begin(), below.end()}, level + 1, profile, query, table);
+  }
+}
+
+}  // namespace
+
+std::vector<ReportTable> report_tables(const Selection& selection, const ReportQuery& query) {
+  std::vector<ReportTable> tables = empty_tables(selection, query);
+  fill(tables, selection, query);
+  for (ReportTable& table : tables) {
+    if (query.is_hierarchy) {
+      add_level(std::exchange(table.rows, {}), 0, selection.profile(), query, table);
+      continue;
+    }
+    std::erase_if(table.rows, [&](const ReportRow& row) {
+      return is_too_light(table, row, query.min_percent);
+    });
+    sort_rows(table.rows, selection.profile(), query, table);
+  }
+  return tables;
+}
+
+}  // namespace hotline::analysis
