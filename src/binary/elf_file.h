@@ -106,4 +106,7 @@ class ElfFile {
 // The GNU build id among ELF notes, such as those of /sys/kernel/notes; empty if there is none.
 BuildId build_id_in_notes(Bytes notes);
 
+// An entry of a string table; empty if `offset` lies outside it.
+std::string_view string_at(Bytes table, uint64_t offset);
+
 }  // namespace hotline::binary

@@ -20,7 +20,7 @@ class Binaries {
   ~Binaries();
 
   // The answer lives as long as this object, and keeps no reference to the arguments. Finding it
-  // takes a lock and a hash of the path, so keep it rather than ask for each sample.
+  // takes a lock and a search by path, so keep it rather than ask for each sample.
   const ModuleCode& of(const Module& module, const Origin& origin);
 
   // Starts reading the kernel's symbols in the background, since /proc/kallsyms takes some 30 ms.

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "binary/elf_file.h"
+#include "binary/function_index.h"
 #include "binary/source_line.h"
 #include "profile/code.h"
 
@@ -27,7 +28,7 @@ struct CodeSymbol {
 
 class ModuleCode {
  public:
-  explicit ModuleCode(const Module& module) : module_(module) {}
+  explicit ModuleCode(Module module) : module_(std::move(module)) {}
   ModuleCode(const ModuleCode&) = delete;
   ModuleCode& operator=(const ModuleCode&) = delete;
   virtual ~ModuleCode() = default;
@@ -56,6 +57,8 @@ class ModuleCode {
 
  protected:
   const Module& module() const { return module_; }
+  // `shift` turns the ELF addresses of `function` into offsets.
+  CodeSymbol symbol_of(const binary::FoundFunction& function, uint64_t shift) const;
 
  private:
   virtual std::optional<CodeSymbol> find_symbol(FileOffset /*offset*/,

@@ -1,0 +1,37 @@
+// Finds the inline chains of many addresses of one compilation unit in one walk over its entries,
+// which enters only the functions that hold an address. For one thread at a time.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "binary/dwarf/handle.h"
+#include "binary/source_line.h"
+
+namespace hotline::binary {
+
+class UnitReader {
+ public:
+  UnitReader(const ElfFile& file, const ElfFile* shared_file) : handle_(file, shared_file) {}
+
+  const DwarfHandle& handle() const { return handle_; }
+
+  // One chain for each of the sorted `addresses`. Their text lives as long as this reader.
+  std::vector<InlineChain> read(uint64_t unit, std::span<const ElfAddress> addresses);
+
+ private:
+  class Walk;
+
+  std::string_view full_path(const char* folder, const char* name);
+
+  DwarfHandle handle_;
+  absl::flat_hash_map<const char*, std::string_view> full_paths_;
+  std::deque<std::string> joined_paths_;
+};
+
+}  // namespace hotline::binary

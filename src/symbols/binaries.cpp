@@ -1,0 +1,85 @@
+#include "symbols/binaries.h"
+
+#include <map>
+#include <mutex>
+#include <tuple>
+
+#include "symbols/files/file_code.h"
+#include "symbols/jit/jit_code.h"
+#include "symbols/kernel/kernel_code.h"
+
+namespace hotline::symbols {
+namespace {
+
+// All that the answers about a module depend on.
+auto identity_of(const Module& module) {
+  return std::tuple(module.kind, module.privilege, module.path, module.build_id, module.inode,
+                    module.pid, module.jit_dump_path, module.anchor_address,
+                    module.recorded_symbols.size());
+}
+
+}  // namespace
+
+struct Binaries::State {
+  explicit State(SearchOptions options) : finder(std::move(options)) {
+    if (const std::string& path = finder.options().kallsyms; !path.empty())
+      given_kallsyms = read_given_kallsyms(path);
+  }
+
+  // A module belongs to the kernel that was last asked about.
+  const Kernel& kernel_of(const Module& module, const Origin& origin) {
+    if (module.kind == ModuleKind::Kernel) kernel_build_id = module.build_id;
+    const auto key = std::tuple(kernel_build_id, origin.host_name, origin.kernel_release);
+    return kernels.try_emplace(key, finder, given_kallsyms.get(), kernel_build_id, origin)
+        .first->second;
+  }
+
+  std::unique_ptr<ModuleCode> make_code(const Module& module, const Origin& origin) {
+    switch (module.kind) {
+      case ModuleKind::File:
+      case ModuleKind::Vdso:
+        return make_file_code(finder, module, origin);
+      case ModuleKind::Kernel:
+      case ModuleKind::KernelModule:
+        if (module.privilege == Privilege::GuestKernel) break;
+        return make_kernel_code(kernel_of(module, origin), module);
+      case ModuleKind::Anonymous:
+        return std::make_unique<JitCode>(finder, module, origin);
+      case ModuleKind::Unmapped:
+      case ModuleKind::Marker:
+        break;
+    }
+    return std::make_unique<ModuleCode>(module);
+  }
+
+  FileFinder finder;
+  std::unique_ptr<Kallsyms> given_kallsyms;
+  std::mutex mutex;
+  BuildId kernel_build_id;
+  std::map<std::tuple<BuildId, std::string, std::string>, Kernel> kernels;
+  std::map<decltype(identity_of({})), std::unique_ptr<ModuleCode>> codes;
+};
+
+Binaries::Binaries(SearchOptions options) : state_(std::make_unique<State>(std::move(options))) {}
+
+Binaries::~Binaries() = default;
+
+const ModuleCode& Binaries::of(const Module& module, const Origin& origin) {
+  auto identity = identity_of(module);
+  const std::scoped_lock lock(state_->mutex);
+  std::unique_ptr<ModuleCode>& code = state_->codes[std::move(identity)];
+  if (!code) code = state_->make_code(module, origin);
+  return *code;
+}
+
+void Binaries::prefetch_kernel(const Module& kernel, const Origin& origin) {
+  const std::scoped_lock lock(state_->mutex);
+  state_->kernel_of(kernel, origin);
+}
+
+std::vector<Time> Binaries::jit_reuse_times(const Module& module, const Origin& origin) {
+  if (module.kind != ModuleKind::Anonymous) return {};
+  return static_cast<const JitCode&>(of(module, origin)).reuse_times();
+}
+
+}  // namespace hotline::symbols

@@ -1,0 +1,16 @@
+// The code of an executable, a shared library or the vdso.
+#pragma once
+
+#include <memory>
+
+#include "profile/profile.h"
+#include "symbols/files/file_finder.h"
+#include "symbols/module_code.h"
+
+namespace hotline::symbols {
+
+// `finder` must outlive the result.
+std::unique_ptr<ModuleCode> make_file_code(const FileFinder& finder, const Module& module,
+                                           const Origin& origin);
+
+}  // namespace hotline::symbols

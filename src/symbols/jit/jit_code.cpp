@@ -1,0 +1,111 @@
+#include "symbols/jit/jit_code.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <ctime>
+
+#include "base/error.h"
+
+namespace hotline::symbols {
+namespace {
+
+// These files lie where anyone can write, so another user's link could lead to a file that only we
+// may read, and put its text in a report.
+FileBytes read_unless_foreign_link(const std::string& path) {
+  struct stat named{};
+  if (::lstat(path.c_str(), &named) != 0) return {};
+  const bool is_link = S_ISLNK(named.st_mode);
+  if (is_link && named.st_uid != ::geteuid() && named.st_uid != 0) return {};
+  const Descriptor file = open_regular_file(path);
+  struct stat opened{};
+  if (!file || ::fstat(file.get(), &opened) != 0 || opened.st_size == 0) return {};
+  const bool was_swapped = opened.st_dev != named.st_dev || opened.st_ino != named.st_ino;
+  if (!is_link && was_swapped) return {};
+  try {
+    return FileBytes::of_descriptor(file.get(), path);
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+// A map that was not copied into --symfs is looked for where perf looks.
+std::string map_path_of(const FileFinder& finder, const Module& module) {
+  const std::string path = fmt::format("/tmp/perf-{}.map", module.pid);
+  const std::string copy = finder.local_path(path);
+  return ::access(copy.c_str(), F_OK) == 0 ? copy : path;
+}
+
+}  // namespace
+
+JitCode::JitCode(const FileFinder& finder, const Module& module, const Origin& origin)
+    : ModuleCode(module),
+      dump_path_(module.jit_dump_path.empty() ? "" : finder.local_path(module.jit_dump_path)),
+      map_path_(map_path_of(finder, module)),
+      is_on_monotonic_clock_(origin.clock_id == CLOCK_MONOTONIC) {}
+
+const JitCode::Source& JitCode::dump() const {
+  return dump_.get([&] {
+    FileBytes file = read_unless_foreign_link(dump_path_);
+    JitDump parsed = parse_jit_dump(file.bytes());
+    const bool has_times = parsed.has_monotonic_times && is_on_monotonic_clock_;
+    return Source{std::move(file),
+                  JitHistory(std::move(parsed.functions),
+                             has_times ? JitHistory::Times::Known : JitHistory::Times::Unusable)};
+  });
+}
+
+const JitCode::Source& JitCode::map() const {
+  return map_.get([&] {
+    FileBytes file = read_unless_foreign_link(map_path_);
+    JitHistory history(parse_perf_map(file.text()), JitHistory::Times::Absent);
+    return Source{std::move(file), std::move(history)};
+  });
+}
+
+std::optional<CodeSymbol> JitCode::find_symbol(FileOffset offset, uint32_t generation) const {
+  const JitFunction* function = dump().history.find({offset.value}, generation);
+  // A map knows no times either, and would only guess.
+  if (function == nullptr && !dump().history.is_ambiguous())
+    function = map().history.find({offset.value}, 0);
+  if (function == nullptr) return std::nullopt;
+  return CodeSymbol{std::string(function->name), FunctionKind::Symbol, {function->start.value},
+                    function->size, offset + 1};
+}
+
+std::string JitCode::problem() const {
+  if (dump().history.is_ambiguous())
+    return fmt::format("{} reuses addresses, and its times are not on the recording's clock; "
+                       "record with -k mono", dump_path_);
+  if (!dump().history.empty() || !map().history.empty()) return {};
+  if (!dump_path_.empty())
+    return fmt::format("{} cannot be read; keep it until the report is made", dump_path_);
+  return fmt::format("{} names no JIT code; have the runtime write it (node --perf-basic-prof, "
+                     "python -X perf, java -XX:+DumpPerfMapAtExit)", map_path_);
+}
+
+std::vector<std::byte> JitCode::code_at(FileOffset start, uint64_t size,
+                                        uint32_t generation) const {
+  const JitFunction* const function = dump().history.find({start.value}, generation);
+  if (function == nullptr) return {};
+  const Bytes rest = function->code.subspan(start.value - function->start.value);
+  const Bytes code = rest.first(std::min(size, rest.size()));
+  return {code.begin(), code.end()};
+}
+
+std::vector<binary::InlineChain> JitCode::source_at(std::span<const FileOffset> offsets,
+                                                    uint32_t generation) const {
+  std::vector<binary::InlineChain> chains(offsets.size());
+  for (size_t index = 0; index < offsets.size(); ++index) {
+    const RuntimeAddress address{offsets[index].value};
+    const JitFunction* const function = dump().history.find(address, generation);
+    if (function == nullptr) continue;
+    const auto after =
+        std::ranges::upper_bound(function->lines, address - function->start, {}, &JitLine::offset);
+    if (after != function->lines.begin()) chains[index] = {{{}, after[-1].file, after[-1].line}};
+  }
+  return chains;
+}
+
+}  // namespace hotline::symbols

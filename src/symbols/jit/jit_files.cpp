@@ -1,0 +1,117 @@
+#include "symbols/jit/jit_files.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "symbols/text_fields.h"
+
+namespace hotline::symbols {
+namespace {
+
+constexpr uint32_t kMagic = 0x4a695444;
+constexpr uint64_t kProcessorTicksFlag = 1;
+
+struct FileHeader {
+  uint32_t magic, version, size, machine, padding, pid;
+  uint64_t time, flags;
+};
+
+struct RecordHeader {
+  uint32_t type, size;
+  uint64_t time;
+};
+
+enum RecordType : uint8_t { kLoad = 0, kMove = 1, kDebugInfo = 2 };
+
+struct Load {
+  uint32_t pid, tid;
+  uint64_t virtual_address, address, size, index;
+};
+
+struct Move {
+  uint32_t pid, tid;
+  uint64_t virtual_address, old_address, address, size, index;
+};
+
+class DumpReader {
+ public:
+  explicit DumpReader(std::vector<JitFunction>& functions) : functions_(functions) {}
+
+  void read_record(ByteReader& file) {
+    const auto header = file.read<RecordHeader>();
+    ByteReader body(file.take(header.size - sizeof header), "jitdump record");
+    if (header.type == kLoad) read_load(body, header.time);
+    if (header.type == kMove) read_move(body, header.time);
+    if (header.type == kDebugInfo) read_lines(body);
+  }
+
+ private:
+  void read_load(ByteReader& body, Time time) {
+    const auto load = body.read<Load>();
+    JitFunction function{{load.address}, load.size, body.c_string(), time, body.take(load.size)};
+    if (auto lines = waiting_lines_.extract(load.address)) function.lines = std::move(lines.mapped());
+    by_index_[load.index] = functions_.size();
+    functions_.push_back(std::move(function));
+  }
+
+  void read_move(ByteReader& body, Time time) {
+    const auto move = body.read<Move>();
+    const auto known = by_index_.find(move.index);
+    if (known == by_index_.end()) return;
+    JitFunction function = functions_[known->second];
+    function.start = {move.address};
+    function.time = time;
+    functions_.push_back(std::move(function));
+  }
+
+  // Lines come before the code that they describe.
+  void read_lines(ByteReader& body) {
+    const uint64_t start = body.u64();
+    std::vector<JitLine> lines;
+    for (uint64_t count = body.u64(); count > 0; --count) {
+      JitLine line{.offset = body.u64() - start, .line = body.u32()};
+      body.skip(sizeof(uint32_t));  // The discriminator.
+      line.file = body.c_string();
+      if (line.file == "\xff" && !lines.empty()) line.file = lines.back().file;  // "As before".
+      lines.push_back(line);
+    }
+    std::ranges::stable_sort(lines, {}, &JitLine::offset);
+    waiting_lines_[start] = std::move(lines);
+  }
+
+  std::vector<JitFunction>& functions_;
+  absl::flat_hash_map<uint64_t, size_t> by_index_;
+  absl::flat_hash_map<uint64_t, std::vector<JitLine>> waiting_lines_;
+};
+
+}  // namespace
+
+std::vector<JitFunction> parse_perf_map(std::string_view text) {
+  std::vector<JitFunction> functions;
+  for_each_line(text, [&](std::string_view line) {
+    const std::optional<uint64_t> start = take_hex(line);
+    const std::optional<uint64_t> size = take_hex(line);
+    const std::string_view name = trim(line);
+    if (start && size && !name.empty()) functions.push_back({{*start}, *size, name});
+  });
+  return functions;
+}
+
+JitDump parse_jit_dump(Bytes bytes) {
+  JitDump dump;
+  try {
+    const auto header = ByteReader(bytes, "jitdump").read<FileHeader>();
+    if (header.magic != kMagic) return dump;
+    dump.has_monotonic_times = (header.flags & kProcessorTicksFlag) == 0;
+    ByteReader file(bytes, "jitdump");
+    file.skip(header.size);
+    for (DumpReader reader(dump.functions); !file.empty();) reader.read_record(file);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the records before the cut are good.
+  }
+  std::ranges::stable_sort(dump.functions, {}, &JitFunction::time);
+  return dump;
+}
+
+}  // namespace hotline::symbols

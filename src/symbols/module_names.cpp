@@ -1,0 +1,193 @@
+#include "symbols/module_names.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/parallel.h"
+#include "base/text_buffer.h"
+#include "binary/demangle.h"
+
+namespace hotline::symbols {
+namespace {
+
+constexpr size_t kLocationsPerJob = 8192;
+constexpr size_t kNamesPerJob = 256;
+
+std::string address_name(FileOffset offset) {
+  TextBuffer name;
+  name.put("0x");
+  name.hex(offset.value, 16, '0');
+  return std::string(name.view());
+}
+
+// Gives each run of locations that share a function an entry, and its number to each location.
+std::vector<Function> find_functions(const ModuleCode& code, std::span<Location> locations) {
+  std::vector<Function> functions;
+  FileOffset from{};
+  FileOffset until{};
+  uint32_t generation = 0;
+  for (Location& location : locations) {
+    const FileOffset offset = location.code_offset();
+    if (offset < from || offset >= until || location.code_generation != generation) {
+      from = offset;
+      generation = location.code_generation;
+      if (std::optional<CodeSymbol> found = code.symbol_at(offset, generation)) {
+        until = found->same_until;
+        functions.push_back({std::move(found->symbol), {}, location.module, found->kind,
+                             found->start, found->size});
+      } else {
+        until = offset;
+        functions.push_back({address_name(location.offset), {}, location.module,
+                             FunctionKind::Unknown, location.offset});
+      }
+    }
+    location.function = FunctionId::at(functions.size() - 1);
+  }
+  return functions;
+}
+
+void demangle_names(std::span<Function> functions) {
+  parallel_ranges(functions.size(), kNamesPerJob, [&](size_t begin, size_t end) {
+    for (Function& function : functions.subspan(begin, end - begin)) {
+      if (!function.name.starts_with('_')) continue;
+      std::string name = binary::demangle(function.name);
+      if (name != function.name) function.symbol = std::exchange(function.name, std::move(name));
+    }
+  });
+}
+
+// Adds parameters to the names that several symbols share, if they then differ.
+void tell_overloads_apart(std::span<Function> functions) {
+  absl::flat_hash_map<std::string_view, std::vector<Function*>> by_name;
+  for (Function& function : functions) {
+    if (!function.symbol.empty()) by_name[function.name].push_back(&function);
+  }
+  std::vector<std::vector<Function*>> groups;
+  for (auto& [name, group] : by_name) {
+    if (group.size() > 1) groups.push_back(std::move(group));
+  }
+  parallel_for(groups.size(), [&](size_t index) {
+    const std::vector<Function*>& group = groups[index];
+    std::vector<std::string> names;
+    names.reserve(group.size());
+    for (const Function* function : group)
+      names.push_back(binary::demangle_with_parameters(function->symbol));
+    if (std::ranges::adjacent_find(names, std::not_equal_to()) == names.end()) return;
+    for (size_t at = 0; at < group.size(); ++at) group[at]->name = std::move(names[at]);
+  });
+}
+
+// The first function of each start and name takes the place of the later ones.
+std::vector<Function> name_functions(const ModuleCode& code, std::span<Location> locations) {
+  std::vector<std::vector<Function>> found((locations.size() - 1) / kLocationsPerJob + 1);
+  const auto part = [&](size_t job) {
+    const std::span<Location> rest = locations.subspan(job * kLocationsPerJob);
+    return rest.first(std::min(rest.size(), kLocationsPerJob));
+  };
+  parallel_for(found.size(), [&](size_t job) { found[job] = find_functions(code, part(job)); });
+
+  size_t most = 0;
+  for (const std::vector<Function>& some : found) most += some.size();
+  std::vector<Function> functions;
+  functions.reserve(most);  // The keys below point into it.
+  absl::flat_hash_map<std::tuple<FileOffset, uint64_t, std::string_view>, FunctionId> ids(most);
+  for (size_t job = 0; job < found.size(); ++job) {
+    std::vector<FunctionId> merged;
+    for (Function& function : found[job]) {
+      const Function& added = functions.emplace_back(std::move(function));
+      const auto [known, is_new] = ids.try_emplace({added.start, added.size, added.name},
+                                                   FunctionId::at(functions.size() - 1));
+      if (!is_new) functions.pop_back();
+      merged.push_back(known->second);
+    }
+    for (Location& location : part(job)) location.function = merged[location.function.value];
+  }
+  demangle_names(functions);
+  tell_overloads_apart(functions);
+  return functions;
+}
+
+std::vector<binary::InlineChain> find_chains(const ModuleCode& code,
+                                             std::span<const Location> locations) {
+  std::map<uint32_t, std::vector<size_t>> by_generation;
+  for (size_t index = 0; index < locations.size(); ++index)
+    by_generation[locations[index].code_generation].push_back(index);
+  std::vector<binary::InlineChain> chains(locations.size());
+  for (const auto& [generation, indexes] : by_generation) {
+    std::vector<FileOffset> offsets;
+    offsets.reserve(indexes.size());
+    for (const size_t index : indexes) offsets.push_back(locations[index].code_offset());
+    std::vector<binary::InlineChain> found = code.source_at(offsets, generation);
+    for (size_t at = 0; at < indexes.size(); ++at) chains[indexes[at]] = std::move(found[at]);
+  }
+  return chains;
+}
+
+class SourceFrameWriter {
+ public:
+  explicit SourceFrameWriter(ModuleNames& names) : names_(names) {}
+
+  void add(Location& location, const binary::InlineChain& chain) {
+    location.first_source_frame = static_cast<uint32_t>(names_.source_frames.size());
+    location.source_frame_count = static_cast<uint16_t>(chain.size());
+    for (const binary::SourceLine& level : chain) {
+      const FunctionId function = level.inlined_symbol.empty()
+                                      ? location.function
+                                      : inlined_function(level.inlined_symbol, location.module);
+      names_.source_frames.push_back({function, file_id(level.file), level.line});
+    }
+  }
+
+ private:
+  FunctionId inlined_function(std::string_view symbol, ModuleId module) {
+    const auto [known, is_new] = by_symbol_.try_emplace(symbol);
+    if (!is_new) return known->second;
+    const auto [named, is_new_name] =
+        by_name_.try_emplace(binary::demangle(symbol), FunctionId::at(names_.functions.size()));
+    if (is_new_name) {
+      names_.functions.push_back({named->first, std::string(named->first != symbol ? symbol : ""),
+                                  module, FunctionKind::Inlined});
+    }
+    return known->second = named->second;
+  }
+
+  SourceFileId file_id(std::string_view path) {
+    if (path.empty()) return SourceFileId::none();
+    const auto [known, is_new] = files_.try_emplace(path, SourceFileId::at(files_.size()));
+    if (is_new) names_.source_files.push_back(path);
+    return known->second;
+  }
+
+  ModuleNames& names_;
+  absl::flat_hash_map<std::string_view, FunctionId> by_symbol_;
+  absl::flat_hash_map<std::string, FunctionId> by_name_;
+  absl::flat_hash_map<std::string_view, SourceFileId> files_;
+};
+
+}  // namespace
+
+ModuleNames name_module(const Module& module, const ModuleCode& code, std::span<Location> locations,
+                        NamingOptions options) {
+  ModuleNames names;
+  if (module.kind == ModuleKind::Marker) {
+    names.functions.push_back({"[stack cut]", {}, locations[0].module, FunctionKind::Marker});
+    for (Location& location : locations) location.function = FunctionId::at(0);
+    return names;
+  }
+  names.functions = name_functions(code, locations);
+  const auto is_named = [](const Function& function) { return function.kind == FunctionKind::Symbol; };
+  if (!std::ranges::all_of(names.functions, is_named)) names.problem = code.problem();
+  if (!options.inlines && !options.source_lines) return names;
+
+  const std::vector<binary::InlineChain> chains = find_chains(code, locations);
+  SourceFrameWriter writer(names);
+  for (size_t index = 0; index < locations.size(); ++index) {
+    if (chains[index].size() > (options.source_lines ? 0U : 1U))
+      writer.add(locations[index], chains[index]);
+  }
+  return names;
+}
+
+}  // namespace hotline::symbols

@@ -1,0 +1,93 @@
+#include "symbols/naming.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+
+#include "base/parallel.h"
+#include "symbols/module_names.h"
+
+namespace hotline::symbols {
+namespace {
+
+struct Job {
+  Module* module;
+  std::span<Location> locations;
+  const ModuleCode* code = nullptr;
+  ModuleNames names;
+};
+
+std::vector<Job> split_by_module(Profile& profile) {
+  std::vector<Job> jobs;
+  for (std::span<Location> rest = profile.locations; !rest.empty();) {
+    const ModuleId module = rest.front().module;
+    const auto end = std::ranges::upper_bound(rest, module, {}, &Location::module);
+    jobs.push_back({&profile.modules[module], {rest.begin(), end}});
+    rest = {end, rest.end()};
+  }
+  return jobs;
+}
+
+// The longest first, but the kernel last: its symbols are being read in the background.
+std::vector<Job*> in_working_order(std::vector<Job>& jobs) {
+  std::vector<Job*> order;
+  order.reserve(jobs.size());
+  for (Job& job : jobs) order.push_back(&job);
+  std::ranges::stable_sort(order, std::greater(), [](const Job* job) {
+    const ModuleKind kind = job->module->kind;
+    return kind == ModuleKind::Kernel || kind == ModuleKind::KernelModule ? 0 : job->locations.size();
+  });
+  return order;
+}
+
+// Moves one module's tables to the end of the profile's.
+void append(Job& job, Profile& profile,
+            absl::flat_hash_map<std::string_view, SourceFileId>& file_ids) {
+  const auto first_function = static_cast<uint32_t>(profile.functions.size());
+  const auto first_frame = static_cast<uint32_t>(profile.source_frames.size());
+  std::vector<SourceFileId> files;
+  for (const std::string_view path : job.names.source_files) {
+    const auto [known, is_new] = file_ids.try_emplace(path);
+    if (is_new) known->second = profile.source_files.add(std::string(path));
+    files.push_back(known->second);
+  }
+  for (SourceFrame frame : job.names.source_frames) {
+    frame.function.value += first_function;
+    if (frame.file.valid()) frame.file = files[frame.file.value];
+    profile.source_frames.push_back(frame);
+  }
+  for (Location& location : job.locations) {
+    location.function.value += first_function;
+    location.first_source_frame += first_frame;
+  }
+  std::ranges::move(job.names.functions, std::back_inserter(profile.functions));
+  if (!job.names.problem.empty()) job.module->problem = std::move(job.names.problem);
+}
+
+}  // namespace
+
+void name_locations(Profile& profile, Binaries& binaries, NamingOptions options,
+                    Progress& progress) {
+  progress.stage("naming functions", profile.locations.size());
+  std::vector<Job> jobs = split_by_module(profile);
+  // A kernel module is looked up in its kernel's symbols, so kernels come first.
+  for (const Job& job : jobs) {
+    if (job.module->kind == ModuleKind::Kernel) binaries.of(*job.module, profile.origin);
+  }
+  for (Job& job : jobs) job.code = &binaries.of(*job.module, profile.origin);
+
+  const std::vector<Job*> order = in_working_order(jobs);
+  parallel_for(order.size(), [&](size_t index) {
+    Job& job = *order[index];
+    job.names = name_module(*job.module, *job.code, job.locations, options);
+    progress.advance(job.locations.size());
+  });
+
+  size_t functions = profile.functions.size();
+  for (const Job& job : jobs) functions += job.names.functions.size();
+  profile.functions.reserve(functions);
+  absl::flat_hash_map<std::string_view, SourceFileId> file_ids;
+  for (Job& job : jobs) append(job, profile, file_ids);
+}
+
+}  // namespace hotline::symbols
