@@ -74,8 +74,8 @@ std::vector<InlineChain> DebugInfo::chains_at(std::span<const ElfAddress> addres
   std::ranges::sort(queries);
   std::vector<std::span<const Query>> by_unit;
   for (auto first = queries.begin(); first != queries.end(); first += by_unit.back().size()) {
-    by_unit.emplace_back(first,
-                         std::ranges::upper_bound(first, queries.end(), first->unit, {}, &Query::unit));
+    by_unit.emplace_back(
+        first, std::ranges::upper_bound(first, queries.end(), first->unit, {}, &Query::unit));
   }
   std::ranges::stable_sort(by_unit, std::greater(), &std::span<const Query>::size);
 

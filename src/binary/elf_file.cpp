@@ -122,9 +122,13 @@ void ElfFile::read_tables() {
   ByteReader programs(slice({header.e_phoff}, header.e_phnum * sizeof(ProgramHeader)), "ELF file");
   while (!programs.empty()) {
     const auto row = programs.read<ProgramHeader>();
-    segments_.push_back({.type = row.p_type, .flags = row.p_flags, .offset = {row.p_offset},
-                         .address = {row.p_vaddr}, .file_size = row.p_filesz,
-                         .memory_size = row.p_memsz, .alignment = row.p_align});
+    segments_.push_back({.type = row.p_type,
+                         .flags = row.p_flags,
+                         .offset = {row.p_offset},
+                         .address = {row.p_vaddr},
+                         .file_size = row.p_filesz,
+                         .memory_size = row.p_memsz,
+                         .alignment = row.p_align});
   }
 
   if (header.e_shoff == 0 || slice({header.e_shoff}, sizeof(SectionHeader)).empty()) return;
@@ -138,9 +142,14 @@ void ElfFile::read_tables() {
   const Bytes names = slice({names_row.sh_offset}, names_row.sh_size);
   while (!table.empty()) {
     const auto row = table.read<SectionHeader>();
-    sections_.push_back({.name = string_at(names, row.sh_name), .type = row.sh_type,
-                         .flags = row.sh_flags, .address = {row.sh_addr}, .offset = {row.sh_offset},
-                         .size = row.sh_size, .link = row.sh_link, .entry_size = row.sh_entsize});
+    sections_.push_back({.name = string_at(names, row.sh_name),
+                         .type = row.sh_type,
+                         .flags = row.sh_flags,
+                         .address = {row.sh_addr},
+                         .offset = {row.sh_offset},
+                         .size = row.sh_size,
+                         .link = row.sh_link,
+                         .entry_size = row.sh_entsize});
   }
 }
 

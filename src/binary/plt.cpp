@@ -91,7 +91,8 @@ std::optional<ElfAddress> decode_x86(const ElfFile& file, Bytes bytes, ElfAddres
   if (!take_operand(code, "\x41\xbb")) take_operand(code, "\xb9");
   if (code.starts_with('\xf2')) code.remove_prefix(1);
   if (const auto operand = take_operand(code, "\xff\x25")) {
-    if (file.architecture() == Architecture::X86) return ElfAddress{static_cast<uint32_t>(*operand)};
+    if (file.architecture() == Architecture::X86)
+      return ElfAddress{static_cast<uint32_t>(*operand)};
     return start + (bytes.size() - code.size()) + *operand;
   }
   const auto from_ebx = take_operand(code, "\xff\xa3");

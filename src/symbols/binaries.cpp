@@ -72,6 +72,10 @@ const ModuleCode& Binaries::of(const Module& module, const Origin& origin) {
   return *code;
 }
 
+std::unique_ptr<ModuleCode> Binaries::adopt(const Module& module, OwnedElf file) const {
+  return make_file_code(state_->finder, module, std::move(file));
+}
+
 void Binaries::prefetch_kernel(const Module& kernel, const Origin& origin) {
   const std::scoped_lock lock(state_->mutex);
   state_->kernel_of(kernel, origin);

@@ -23,6 +23,11 @@ class Binaries {
   // takes a lock and a search by path, so keep it rather than ask for each sample.
   const ModuleCode& of(const Module& module, const Origin& origin);
 
+  // For a recorder, which opens a binary while its process lives. Debug files are looked for on
+  // this machine alone. The result must not outlive this object.
+  std::unique_ptr<ModuleCode> adopt(const Module& module,
+                                    std::unique_ptr<binary::ElfFile> file) const;
+
   // Starts reading the kernel's symbols in the background, since /proc/kallsyms takes some 30 ms.
   // Call it as early as it is known that there are kernel samples. Only the build id of `kernel`
   // is used, so its mapping need not have been read yet.

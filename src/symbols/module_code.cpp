@@ -23,7 +23,8 @@ std::optional<CodeSymbol> ModuleCode::symbol_at(FileOffset offset, uint32_t gene
     found = {symbol, is_stripped ? FunctionKind::Stripped : FunctionKind::Symbol, start, size,
              found ? std::min(found->same_until, start + size) : start + size};
   }
-  if (found && after != recorded.end()) found->same_until = std::min(found->same_until, after->start);
+  if (found && after != recorded.end())
+    found->same_until = std::min(found->same_until, after->start);
   return found;
 }
 

@@ -35,12 +35,19 @@ std::vector<Function> find_functions(const ModuleCode& code, std::span<Location>
       generation = location.code_generation;
       if (std::optional<CodeSymbol> found = code.symbol_at(offset, generation)) {
         until = found->same_until;
-        functions.push_back({std::move(found->symbol), {}, location.module, found->kind,
-                             found->start, found->size});
+        functions.push_back({std::move(found->symbol),
+                             {},
+                             location.module,
+                             found->kind,
+                             found->start,
+                             found->size});
       } else {
         until = offset;
-        functions.push_back({address_name(location.offset), {}, location.module,
-                             FunctionKind::Unknown, location.offset});
+        functions.push_back({address_name(location.offset),
+                             {},
+                             location.module,
+                             FunctionKind::Unknown,
+                             location.offset});
       }
     }
     location.function = FunctionId::at(functions.size() - 1);
@@ -177,7 +184,9 @@ ModuleNames name_module(const Module& module, const ModuleCode& code, std::span<
     return names;
   }
   names.functions = name_functions(code, locations);
-  const auto is_named = [](const Function& function) { return function.kind == FunctionKind::Symbol; };
+  const auto is_named = [](const Function& function) {
+    return function.kind == FunctionKind::Symbol;
+  };
   if (!std::ranges::all_of(names.functions, is_named)) names.problem = code.problem();
   if (!options.inlines && !options.source_lines) return names;
 

@@ -35,7 +35,8 @@ std::vector<Job*> in_working_order(std::vector<Job>& jobs) {
   for (Job& job : jobs) order.push_back(&job);
   std::ranges::stable_sort(order, std::greater(), [](const Job* job) {
     const ModuleKind kind = job->module->kind;
-    return kind == ModuleKind::Kernel || kind == ModuleKind::KernelModule ? 0 : job->locations.size();
+    return kind == ModuleKind::Kernel || kind == ModuleKind::KernelModule ? 0
+                                                                          : job->locations.size();
   });
   return order;
 }

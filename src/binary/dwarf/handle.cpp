@@ -21,7 +21,8 @@ size_t add_section(Elf* elf, size_t name, uint32_t type, Bytes bytes) {
   if (data == nullptr) throw std::bad_alloc();
   data->d_buf = const_cast<std::byte*>(bytes.data());
   data->d_size = bytes.size();
-  GElf_Shdr header{.sh_name = static_cast<uint32_t>(name), .sh_type = type, .sh_size = bytes.size()};
+  GElf_Shdr header{
+      .sh_name = static_cast<uint32_t>(name), .sh_type = type, .sh_size = bytes.size()};
   gelf_update_shdr(section, &header);
   return elf_ndxscn(section);
 }

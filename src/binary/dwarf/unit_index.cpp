@@ -37,7 +37,8 @@ UnitIndex::UnitIndex(const DwarfHandle& handle) {
   }
 
   // Several units can claim one inline function; the linker kept the first one's.
-  std::ranges::sort(found, {}, [](const Range& range) { return std::pair(range.start, range.unit); });
+  std::ranges::sort(found, {},
+                    [](const Range& range) { return std::pair(range.start, range.unit); });
   for (Range range : found) {
     if (range.start.value <= 1) continue;  // Code that the linker dropped.
     if (!ranges_.empty()) range.start = std::max(range.start, ranges_.back().end);

@@ -45,8 +45,12 @@ bool is_safe_to_split(Dwarf_Die& skeleton, const char* folder, const ElfFile& fi
 class UnitReader::Walk {
  public:
   Walk(UnitReader& reader, Dwarf_Die top, std::span<const ElfAddress> addresses)
-      : reader_(reader), top_(top), addresses_(addresses), chains_(addresses.size()),
-        folder_(text_of(top, {DW_AT_comp_dir})), unplaced_(addresses.size()) {}
+      : reader_(reader),
+        top_(top),
+        addresses_(addresses),
+        chains_(addresses.size()),
+        folder_(text_of(top, {DW_AT_comp_dir})),
+        unplaced_(addresses.size()) {}
 
   std::vector<InlineChain> run() && {
     Dwarf_Die entries = top_;
@@ -143,7 +147,8 @@ class UnitReader::Walk {
     int line = 0;
     if (Dwarf_Line* const row = dwarf_getsrc_die(&top_, addresses_[index].value)) {
       dwarf_lineno(row, &line);
-      place = {{}, reader_.full_path(folder_, dwarf_linesrc(row, nullptr, nullptr)),
+      place = {{},
+               reader_.full_path(folder_, dwarf_linesrc(row, nullptr, nullptr)),
                static_cast<uint32_t>(line)};
     }
     if (chain.empty()) chain.emplace_back();

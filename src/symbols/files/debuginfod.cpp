@@ -36,7 +36,8 @@ std::unique_ptr<binary::ElfFile> download(const BuildId& build_id, FileRole role
   const std::unique_ptr<void, void (*)(void*)> client(library.begin(), library.end);
   if (!client) return nullptr;
 
-  const auto find = role == FileRole::Executable ? library.find_executable : library.find_debug_info;
+  const auto find =
+      role == FileRole::Executable ? library.find_executable : library.find_debug_info;
   const Bytes id = build_id.bytes();
   char* path = nullptr;
   const Descriptor file(find(client.get(), id.data(), static_cast<int>(id.size()), &path));

@@ -33,6 +33,14 @@ class FileCode final : public ModuleCode {
   FileCode(const FileFinder& finder, const Module& module, Origin origin)
       : ModuleCode(module), finder_(finder), origin_(std::move(origin)) {}
 
+  FileCode(const FileFinder& finder, const Module& module, OwnedElf file)
+      : ModuleCode(module), finder_(finder) {
+    opened_.get([&] {
+      return Opened{
+          std::make_unique<FoundBinary>(finder, std::move(file), module.path, Downloads::Never)};
+    });
+  }
+
   const ElfFile* elf() const override {
     return found() != nullptr && found()->file().has_code() ? &found()->file() : nullptr;
   }
@@ -107,7 +115,8 @@ class FileCode final : public ModuleCode {
     if (path.ends_with(kDeleted)) paths.push_back(path.substr(0, path.size() - kDeleted.size()));
     if (OwnedElf file = finder_.find_binary(module().build_id, paths, Downloads::IfSetUp))
       return file;
-    const std::string reason = open_regular_file(path) ? "differs from the recorded file" : absence();
+    const std::string reason =
+        open_regular_file(path) ? "differs from the recorded file" : absence();
     fail("{} {}; pass --symbol-path DIR with the file whose build id is {}", path, reason,
          module().build_id.hex());
   }
@@ -122,8 +131,10 @@ class FileCode final : public ModuleCode {
       if (can_have_run(file->architecture())) return file;
       doubt = "is for another processor";
     }
-    fail("{} {}, and the recording has no build id for it; record again, or pass --symfs DIR with "
-         "the recorded file", path, doubt);
+    fail(
+        "{} {}, and the recording has no build id for it; record again, or pass --symfs DIR with "
+        "the recorded file",
+        path, doubt);
   }
 
   bool can_have_run(Architecture code) const {
@@ -150,6 +161,11 @@ class FileCode final : public ModuleCode {
 std::unique_ptr<ModuleCode> make_file_code(const FileFinder& finder, const Module& module,
                                            const Origin& origin) {
   return std::make_unique<FileCode>(finder, module, origin);
+}
+
+std::unique_ptr<ModuleCode> make_file_code(const FileFinder& finder, const Module& module,
+                                           OwnedElf file) {
+  return std::make_unique<FileCode>(finder, module, std::move(file));
 }
 
 }  // namespace hotline::symbols

@@ -12,5 +12,8 @@ namespace hotline::symbols {
 // `finder` must outlive the result.
 std::unique_ptr<ModuleCode> make_file_code(const FileFinder& finder, const Module& module,
                                            const Origin& origin);
+// The same for a file that is known to be the module's. Nothing is downloaded for it.
+std::unique_ptr<ModuleCode> make_file_code(const FileFinder& finder, const Module& module,
+                                           OwnedElf file);
 
 }  // namespace hotline::symbols

@@ -48,7 +48,8 @@ std::string cache_folder_of(const SearchOptions& options) {
 }
 
 void require_folder(const char* option, const std::string& path) {
-  if (::access((path + '/').c_str(), X_OK) != 0) fail_errno(fmt::format("cannot use {}", option), path);
+  if (::access((path + '/').c_str(), X_OK) != 0)
+    fail_errno(fmt::format("cannot use {}", option), path);
 }
 
 std::multimap<BuildId, std::string> scan(const std::vector<std::string>& folders) {
@@ -166,9 +167,9 @@ OwnedElf FileFinder::find_shared_debug_file(const ElfFile& debug_file) const {
   if (name.size() >= link.size()) return nullptr;
   std::error_code ignored;
   const fs::path folder = fs::canonical(debug_file.path(), ignored).parent_path();
-  return find_debug_file_by_id(BuildId(link.subspan(name.size() + 1)),
-                               {name.starts_with('/') ? local_path(name) : (folder / name).string()},
-                               Downloads::IfSetUp);
+  return find_debug_file_by_id(
+      BuildId(link.subspan(name.size() + 1)),
+      {name.starts_with('/') ? local_path(name) : (folder / name).string()}, Downloads::IfSetUp);
 }
 
 }  // namespace hotline::symbols

@@ -16,7 +16,9 @@ class FoundBinary {
  public:
   FoundBinary(const FileFinder& finder, OwnedElf file, std::string recorded_path,
               Downloads downloads)
-      : finder_(finder), file_(std::move(file)), recorded_path_(std::move(recorded_path)),
+      : finder_(finder),
+        file_(std::move(file)),
+        recorded_path_(std::move(recorded_path)),
         downloads_(downloads) {}
 
   // It may be a debug file that stands in for the binary.

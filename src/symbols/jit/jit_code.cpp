@@ -70,19 +70,26 @@ std::optional<CodeSymbol> JitCode::find_symbol(FileOffset offset, uint32_t gener
   if (function == nullptr && !dump().history.is_ambiguous())
     function = map().history.find({offset.value}, 0);
   if (function == nullptr) return std::nullopt;
-  return CodeSymbol{std::string(function->name), FunctionKind::Symbol, {function->start.value},
-                    function->size, offset + 1};
+  return CodeSymbol{std::string(function->name),
+                    FunctionKind::Symbol,
+                    {function->start.value},
+                    function->size,
+                    offset + 1};
 }
 
 std::string JitCode::problem() const {
   if (dump().history.is_ambiguous())
-    return fmt::format("{} reuses addresses, and its times are not on the recording's clock; "
-                       "record with -k mono", dump_path_);
+    return fmt::format(
+        "{} reuses addresses, and its times are not on the recording's clock; "
+        "record with -k mono",
+        dump_path_);
   if (!dump().history.empty() || !map().history.empty()) return {};
   if (!dump_path_.empty())
     return fmt::format("{} cannot be read; keep it until the report is made", dump_path_);
-  return fmt::format("{} names no JIT code; have the runtime write it (node --perf-basic-prof, "
-                     "python -X perf, java -XX:+DumpPerfMapAtExit)", map_path_);
+  return fmt::format(
+      "{} names no JIT code; have the runtime write it (node --perf-basic-prof, "
+      "python -X perf, java -XX:+DumpPerfMapAtExit)",
+      map_path_);
 }
 
 std::vector<std::byte> JitCode::code_at(FileOffset start, uint64_t size,

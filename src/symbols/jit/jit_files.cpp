@@ -51,7 +51,8 @@ class DumpReader {
   void read_load(ByteReader& body, Time time) {
     const auto load = body.read<Load>();
     JitFunction function{{load.address}, load.size, body.c_string(), time, body.take(load.size)};
-    if (auto lines = waiting_lines_.extract(load.address)) function.lines = std::move(lines.mapped());
+    if (auto lines = waiting_lines_.extract(load.address))
+      function.lines = std::move(lines.mapped());
     by_index_[load.index] = functions_.size();
     functions_.push_back(std::move(function));
   }

@@ -50,8 +50,10 @@ void Kallsyms::add_line(std::string_view line) {
   const std::string_view type = take_word(line);
   const std::string_view name = take_word(line);
   if (!address || type.size() != 1 || name.empty()) return;
-  const Entry entry{{*address}, static_cast<uint32_t>(name.data() - text().data()),
-                    static_cast<uint16_t>(name.size()), absl::ascii_tolower(type[0])};
+  const Entry entry{{*address},
+                    static_cast<uint32_t>(name.data() - text().data()),
+                    static_cast<uint16_t>(name.size()),
+                    absl::ascii_tolower(type[0])};
   if (!code_has_addresses_ && is_code(entry.type)) code_has_addresses_ = *address != 0;
   // Arm marks runs of code and data with symbols such as "$x".
   if (entry.type == 'a' || name.starts_with('$')) return;
@@ -88,7 +90,8 @@ std::optional<KernelSymbol> Kallsyms::find(std::string_view module, RuntimeAddre
                                  ? after->start
                                  : RuntimeAddress{(start.value / kPageSize + 2) * kPageSize};
   // Of several names for one address, perf shows the last.
-  for (auto entry = after; address < end && entry != entries.begin() && (--entry)->start == start;) {
+  for (auto entry = after;
+       address < end && entry != entries.begin() && (--entry)->start == start;) {
     if (ends_code(name_of(*entry))) break;
     if (is_code(entry->type) || entry->type == 'd' || entry->type == 'b')
       return KernelSymbol{std::string(name_of(*entry)), start, end};

@@ -23,8 +23,10 @@ std::vector<std::byte> read_at(int fd, uint64_t offset, uint64_t size) {
 }  // namespace
 
 Kernel::Kernel(const FileFinder& finder, Kallsyms* given, const BuildId& build_id, Origin origin)
-    : finder_(finder), origin_(std::move(origin)),
-      is_running_(is_running_kernel(build_id, origin_)), given_(given) {
+    : finder_(finder),
+      origin_(std::move(origin)),
+      is_running_(is_running_kernel(build_id, origin_)),
+      given_(given) {
   if (!build_id.empty())
     cached_ = open_list(finder.cache_path(build_id, "kallsyms"), Kallsyms::Order::Ascending);
   if (is_running_) live_ = open_list("/proc/kallsyms", Kallsyms::Order::Ascending);

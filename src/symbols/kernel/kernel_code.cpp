@@ -36,9 +36,10 @@ class KernelCode final : public ModuleCode {
     if (kernel_.is_running() && kernel_.live() == nullptr)
       return "the kernel hides its addresses; run as root, or: sysctl kernel.kptr_restrict=0 "
              "kernel.perf_event_paranoid=1";
-    return fmt::format("{} is not known to be what runs here; pass --kallsyms FILE with the "
-                       "recorded machine's /proc/kallsyms",
-                       is_kernel() ? "the recorded kernel" : "module " + module().name);
+    return fmt::format(
+        "{} is not known to be what runs here; pass --kallsyms FILE with the "
+        "recorded machine's /proc/kallsyms",
+        is_kernel() ? "the recorded kernel" : "module " + module().name);
   }
 
   std::vector<std::byte> code_at(FileOffset start, uint64_t size, uint32_t) const override {
@@ -67,8 +68,11 @@ class KernelCode final : public ModuleCode {
     if (const auto& [symbols, shift] = list(); symbols != nullptr) {
       std::optional<KernelSymbol> found = symbols->find(listed_name_, {offset.value - shift});
       if (!found) return std::nullopt;
-      return CodeSymbol{std::move(found->name), FunctionKind::Symbol, {found->start.value + shift},
-                        found->end - found->start, {found->end.value + shift}};
+      return CodeSymbol{std::move(found->name),
+                        FunctionKind::Symbol,
+                        {found->start.value + shift},
+                        found->end - found->start,
+                        {found->end.value + shift}};
     }
     const auto& [binary, shift] = image();
     const auto function = binary ? binary->functions().find({offset.value - shift}) : std::nullopt;
