@@ -1,0 +1,82 @@
+#include "cli/recording_input.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/output.h"
+#include "ingest/description.h"
+#include "ingest/load.h"
+
+namespace hotline::cli {
+namespace {
+
+constexpr const char* kUsualPath = "perf.data";
+
+bool reads_from_pipe() {
+  struct stat status{};
+  return ::fstat(STDIN_FILENO, &status) == 0 && S_ISFIFO(status.st_mode);
+}
+
+void tell_warnings(const std::vector<std::string>& warnings, Progress& progress) {
+  if (!warnings.empty()) progress.finish();
+  for (const std::string& warning : warnings) tell_user(warning);
+}
+
+}  // namespace
+
+RecordingInput::RecordingInput() = default;
+RecordingInput::~RecordingInput() = default;
+
+OptionTable RecordingInput::file_options() {
+  return {
+      {"-i, --input FILE", "The recording; - is standard input (default: perf.data)",
+       store_text(path_)},
+      {"-f, --force", "Read a file that another user owns (always so)", already_so()},
+  };
+}
+
+OptionTable RecordingInput::options() {
+  return file_options() +
+         OptionTable{
+             {"--symfs DIR", "Look for binaries under this root", store_text(search_.symfs)},
+             {"--symbol-path DIR", "Also search this folder for binaries, by build id",
+              append_text(search_.symbol_paths)},
+             {"--kallsyms FILE", "The recorded kernel's symbols", store_text(search_.kallsyms)},
+         };
+}
+
+const perfdata::Recording& RecordingInput::recording(Progress& progress) {
+  if (recording_) return *recording_;
+  progress.stage("opening the recording");
+  // Without -i, a pipe comes first, as in perf. Scripts often have an empty one as their input.
+  std::string path = path_.value_or(reads_from_pipe() ? "-" : kUsualPath);
+  FileBytes file = FileBytes::of_input(perfdata::main_file_of(path));
+  if (!path_ && path == "-" && file.bytes().empty()) {
+    path = kUsualPath;
+    file = FileBytes::of_input(perfdata::main_file_of(path));
+  }
+  recording_ = std::make_shared<perfdata::Recording>(path, std::move(file), progress);
+  tell_warnings(recording_->warnings(), progress);
+  return *recording_;
+}
+
+Table<EventId, Event> RecordingInput::events(Progress& progress) {
+  return ingest::describe_events(recording(progress));
+}
+
+Profile RecordingInput::load(const ingest::LoadOptions& wanted, Progress& progress) {
+  recording(progress);
+  Profile profile = ingest::load(recording_, wanted, binaries(), progress);
+  tell_warnings(profile.diagnostics.warnings, progress);
+  // The profile carries all of them, for results that are read later, such as the page.
+  const std::vector<std::string>& told = recording_->warnings();
+  profile.diagnostics.warnings.insert(profile.diagnostics.warnings.begin(), told.begin(), told.end());
+  return profile;
+}
+
+symbols::Binaries& RecordingInput::binaries() {
+  if (!binaries_) binaries_ = std::make_unique<symbols::Binaries>(search_);
+  return *binaries_;
+}
+
+}  // namespace hotline::cli

@@ -1,0 +1,53 @@
+// The flags that say which recording to read and where its binaries are, and the reading itself.
+// Damage to the file is reported here, on standard error, so that every command tells it alike.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "base/progress.h"
+#include "cli/options.h"
+#include "ingest/load_options.h"
+#include "profile/profile.h"
+#include "symbols/search_options.h"
+
+namespace hotline::perfdata {
+class Recording;
+}
+namespace hotline::symbols {
+class Binaries;
+}
+
+namespace hotline::cli {
+
+class RecordingInput {
+ public:
+  RecordingInput();
+  RecordingInput(const RecordingInput&) = delete;
+  RecordingInput& operator=(const RecordingInput&) = delete;
+  ~RecordingInput();
+
+  // -i and -f.
+  OptionTable file_options();
+  // Those, and the flags that say where binaries are.
+  OptionTable options();
+
+  bool was_named() const { return path_.has_value(); }
+  void set_path(std::string path) { path_ = std::move(path); }
+
+  // These open the recording on first use.
+  const perfdata::Recording& recording(Progress& progress);
+  Table<EventId, Event> events(Progress& progress);
+  Profile load(const ingest::LoadOptions& wanted, Progress& progress);
+
+  symbols::Binaries& binaries();
+
+ private:
+  std::optional<std::string> path_;
+  symbols::SearchOptions search_;
+  std::shared_ptr<const perfdata::Recording> recording_;
+  std::unique_ptr<symbols::Binaries> binaries_;
+};
+
+}  // namespace hotline::cli

@@ -1,0 +1,9 @@
+hotline_layer(ingest LEVEL 3
+  USES
+    base
+    events
+    perfdata
+    process
+    profile
+    symbols
+)

@@ -1,0 +1,56 @@
+// Ids for keys that many threads discover at once. Each thread numbers its own, with no locks;
+// sorting all keys afterwards gives final ids that do not depend on who saw what.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <span>
+#include <vector>
+
+#include "base/pages.h"
+#include "base/parallel.h"
+
+namespace hotline::ingest {
+
+template <typename Key, typename KeyId>
+class Interner {
+ public:
+  // Valid in this interner only, until final_id() translates it.
+  KeyId local_id(const Key& key) {
+    return ids_.try_emplace(key, KeyId::at(ids_.size())).first->second;
+  }
+
+  KeyId final_id(KeyId local) const { return final_ids_[local.value]; }
+
+  // Returns the distinct keys of all `interners` in order; a final id is an index into them.
+  static Column<Key> merge(std::span<Interner* const> interners) {
+    struct Entry {
+      Key key;
+      KeyId* final_id;
+    };
+    std::vector<size_t> begin{0};
+    for (const Interner* one : interners) begin.push_back(begin.back() + one->ids_.size());
+    Column<Entry> entries(begin.back());
+    parallel_for(interners.size(), [&](size_t i) {
+      Interner& one = *interners[i];
+      one.final_ids_.resize(one.ids_.size());
+      Entry* next = entries.data() + begin[i];
+      for (const auto& [key, id] : one.ids_) *next++ = {key, &one.final_ids_[id.value]};
+      one.ids_ = {};
+    });
+    parallel_sort(std::span(entries), [](const Entry& a, const Entry& b) { return a.key < b.key; });
+
+    Column<Key> keys;
+    for (const Entry& entry : entries) {
+      if (keys.empty() || keys[keys.size() - 1] != entry.key) keys.push_back(entry.key);
+      *entry.final_id = KeyId::at(keys.size() - 1);
+    }
+    return keys;
+  }
+
+ private:
+  absl::flat_hash_map<Key, KeyId> ids_;
+  Column<KeyId> final_ids_;
+};
+
+}  // namespace hotline::ingest

@@ -1,0 +1,21 @@
+// What the passes of loading a perf.data all read, and none of them changes.
+#pragma once
+
+#include "ingest/load_options.h"
+#include "ingest/locator.h"
+#include "ingest/side_band.h"
+#include "perfdata/recording.h"
+#include "symbols/binaries.h"
+
+namespace hotline::ingest {
+
+struct Job {
+  const perfdata::Recording& recording;
+  const Origin& origin;
+  const SideBand& side_band;
+  symbols::Binaries& binaries;
+  LoadOptions options;  // Less what the recording does not have.
+  ReuseTimes reuse_times;
+};
+
+}  // namespace hotline::ingest

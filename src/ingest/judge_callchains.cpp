@@ -1,0 +1,90 @@
+#include "ingest/judge_callchains.h"
+
+#include <absl/container/flat_hash_set.h>
+
+#include <algorithm>
+
+#include "base/parallel.h"
+#include "ingest/description.h"
+#include "ingest/stack_reader.h"
+
+namespace hotline::ingest {
+namespace {
+
+// What a frame near the root says about its stack.
+enum class Clue : uint8_t { NotUserCode, Nothing, Entry, Unnamed, UnnamedInLibc };
+enum class Ending : uint8_t { NotJudged, Complete, Short };
+
+// The C library keeps no frame pointers, so a sound chain can end in a stray frame or two.
+constexpr size_t kOuterFrames = 3;
+constexpr size_t kUsualMaxStack = 127;
+
+Clue clue_of(const Function& function, const Module& module) {
+  static const absl::flat_hash_set<std::string_view> kEntries = {
+      "_start",       "main",           "__libc_start_main", "__libc_start_call_main",
+      "start_thread", "thread_start",   "__start_thread",    "__pthread_start",
+      "__libc_init",  "clone",          "clone3",            "__clone",
+      "__clone3",     "__GI___clone",   "__GI___clone3",     "__start_context",
+      "_dl_start",    "_dl_start_user", "runtime.goexit",    "runtime.goexit.abi0",
+      "runtime.mstart", "runtime.mstart.abi0", "runtime.mcall", "runtime.morestack.abi0"};
+  if (module.privilege != Privilege::User) return Clue::NotUserCode;
+  if (function.kind == FunctionKind::Symbol) {
+    const std::string_view name = function.name;
+    return kEntries.contains(name.substr(0, name.find('@'))) ? Clue::Entry : Clue::Nothing;
+  }
+  if (module.kind != ModuleKind::File) return Clue::Nothing;
+  if (function.kind == FunctionKind::Unknown) return Clue::Unnamed;
+  return module.name.starts_with("libc.so") || module.name.starts_with("libpthread")
+             ? Clue::UnnamedInLibc
+             : Clue::Nothing;
+}
+
+Ending ending_of(std::span<const LocationId> stack, const Table<LocationId, Clue>& clues) {
+  if (clues[stack.back()] == Clue::NotUserCode) return Ending::NotJudged;
+  Ending ending = Ending::Short;
+  for (size_t i = stack.size() - std::min(stack.size(), kOuterFrames); i < stack.size(); ++i) {
+    const Clue clue = clues[stack[i]];
+    // A stripped C library hides the names of the functions that call main and start threads.
+    const bool calls_user_code = i > 0 && clues[stack[i - 1]] == Clue::Nothing;
+    if (clue == Clue::Entry || (clue == Clue::UnnamedInLibc && calls_user_code)) {
+      return Ending::Complete;
+    }
+    if (clue == Clue::Unnamed) ending = Ending::NotJudged;
+  }
+  return ending;
+}
+
+}  // namespace
+
+void judge_callchains(const perfdata::Attributes& attributes, Profile& profile) {
+  std::vector<size_t> max_stack;  // For each event; 0 if its stacks are not callchains.
+  for (const perfdata::Attribute& event : attributes) {
+    const size_t limit = event.attr.sample_max_stack > 0 ? event.attr.sample_max_stack : kUsualMaxStack;
+    max_stack.push_back(user_stack_of(event.attr) == UserStack::Callchain ? limit : 0);
+  }
+  if (profile.stacks.empty() || std::ranges::max(max_stack) == 0) return;
+
+  Table<FunctionId, Clue> by_function;
+  for (const Function& function : profile.functions) {
+    by_function.add(clue_of(function, profile.modules[function.module]));
+  }
+  Table<LocationId, Clue> clues;
+  for (const Location& location : profile.locations) clues.add(by_function[location.function]);
+
+  const Samples& samples = profile.samples;
+  PerWorker<Diagnostics> counts;
+  parallel_ranges(samples.size(), size_t{1} << 15, [&](size_t begin, size_t end) {
+    Diagnostics& count = counts.local();
+    for (size_t row = begin; row < end; ++row) {
+      const size_t limit = max_stack[samples.event[row].value];
+      const auto stack = profile.stacks[samples.stack[row]];
+      const Ending ending = limit == 0 ? Ending::NotJudged : ending_of(stack, clues);
+      if (ending != Ending::NotJudged) ++count.user_stacks;
+      if (ending != Ending::Short) continue;
+      ++(stack.size() >= limit ? count.stacks_beyond_limit : count.stacks_without_pointers);
+    }
+  });
+  for (const Diagnostics* count : counts.all()) add_stack_counts(*count, profile.diagnostics);
+}
+
+}  // namespace hotline::ingest

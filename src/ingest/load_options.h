@@ -1,0 +1,17 @@
+// Which parts of a Profile a command needs. What is not asked for is not decoded.
+#pragma once
+
+namespace hotline::ingest {
+
+struct LoadOptions {
+  bool stacks = false;
+  bool inlines = false;       // Inline chains in Profile::source_frames.
+  bool source_lines = false;  // Files and lines there too; implies inlines.
+  bool branches = false;
+  bool data_addresses = false;
+  bool raw_fields = false;
+  bool runtime_addresses = false;  // Location::load_bias.
+  bool task_events = false;
+};
+
+}  // namespace hotline::ingest

@@ -1,0 +1,119 @@
+// Turns the threads and addresses of samples into ids. There is one for each worker thread, and
+// its ids are local until they are merged. This is the innermost loop of loading: most frames
+// cost one look into a direct-mapped cache.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "ingest/interner.h"
+#include "process/history.h"
+
+namespace hotline::ingest {
+
+// For each module, the times at which its JIT compiler reused addresses.
+using ReuseTimes = Table<ModuleId, std::vector<Time>>;
+
+// A Location before it has a name, in the order that Profile::locations promises.
+struct LocationKey {
+  ModuleId module;
+  uint32_t variant;  // The code generation times two, plus one for a return address.
+  FileOffset offset;
+  uint64_t load_bias;
+
+  Location location() const {
+    return {.offset = offset,
+            .load_bias = load_bias,
+            .module = module,
+            .code_generation = variant / 2,
+            .is_return_address = variant % 2 != 0};
+  }
+
+  bool operator==(const LocationKey&) const = default;
+  bool operator<(const LocationKey& other) const {
+    if (module != other.module) return module < other.module;
+    if (offset != other.offset) return offset < other.offset;
+    return std::pair(load_bias, variant) < std::pair(other.load_bias, other.variant);
+  }
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, LocationKey key) {  // NOLINT(readability-identifier-naming)
+    const uint64_t small_fields = uint64_t{key.module.value} << 32 | key.variant;
+    return Hash::combine(std::move(hash), key.offset.value, small_fields ^ key.load_bias);
+  }
+};
+
+class Locator {
+ public:
+  Locator(const process::History& history, const ReuseTimes& reuse_times, bool keeps_load_bias);
+
+  // Later calls are about this thread at this moment.
+  ThreadId enter(TaskIds task, process::Moment moment, Time time) {
+    time_ = time;
+    task_ = &tasks_[static_cast<uint32_t>(task.tid) % tasks_.size()];
+    const process::ThreadKey& thread = task_->state.thread;
+    const bool is_known = task_->id.valid() && thread.tid == task.tid && thread.pid == task.pid &&
+                          task_->state.validity.contains(moment);
+    if (!is_known) [[unlikely]] look_up_task(task, moment);
+    return task_->id;
+  }
+
+  LocationId locate(RuntimeAddress address, Privilege privilege, bool is_return_address = false) {
+    if (privilege > Privilege::Kernel) [[unlikely]] return unmapped(address, privilege, false);
+    const uint32_t tag = view(privilege).id * 2 + (is_return_address ? 1 : 0);
+    CachedAddress& cached = addresses_[(address.value + tag) * kScatter >> (64 - kCacheBits)];
+    if (cached.address == address && cached.tag == tag) [[likely]] return cached.id;
+    return look_up_address(address, privilege, cached, tag);
+  }
+
+  // For a branch or a data address, which the record does not say is the kernel's or the user's.
+  LocationId locate_anywhere(RuntimeAddress address) {
+    return locate(address, privilege_of(address));
+  }
+  Privilege privilege_of(RuntimeAddress address);
+
+  // The frame that shows where a stack was cut.
+  LocationId cut_marker();
+
+  // The mapping around an address of the current thread.
+  const process::Region& region_of(RuntimeAddress address, Privilege privilege);
+  const process::View& view(Privilege privilege) const {
+    return privilege == Privilege::User ? task_->state.user : task_->state.kernel;
+  }
+
+  Interner<process::ThreadKey, ThreadId> threads;
+  Interner<LocationKey, LocationId> locations;
+
+ private:
+  static constexpr int kCacheBits = 15;
+  static constexpr uint64_t kScatter = 0x9e3779b97f4a7c15;  // 2^64 over the golden ratio.
+
+  struct CachedTask {
+    process::TaskState state;
+    ThreadId id = ThreadId::none();
+  };
+  struct CachedAddress {
+    RuntimeAddress address;
+    uint32_t tag;
+    LocationId id;
+  };
+  struct CachedRegion {
+    uint32_t view = 0;
+    process::Region region;
+  };
+
+  void look_up_task(TaskIds task, process::Moment moment);
+  LocationId look_up_address(RuntimeAddress address, Privilege privilege, CachedAddress& cached,
+                             uint32_t tag);
+  LocationId unmapped(RuntimeAddress address, Privilege privilege, bool is_return_address);
+
+  const process::History& history_;
+  const ReuseTimes& reuse_times_;
+  bool keeps_load_bias_;
+  Time time_ = 0;
+  CachedTask* task_ = nullptr;
+  std::array<CachedTask, 64> tasks_;
+  std::array<CachedRegion, 256> regions_;
+  Column<CachedAddress> addresses_{size_t{1} << kCacheBits};
+};
+
+}  // namespace hotline::ingest

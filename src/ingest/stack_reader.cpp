@@ -1,0 +1,108 @@
+#include "ingest/stack_reader.h"
+
+#include "base/words.h"
+
+namespace hotline::ingest {
+namespace {
+
+// How many branches the hardware keeps; 32 at most on those too old to say.
+size_t branch_capacity_of(const perfdata::Features& features) {
+  constexpr size_t kUsual = 32;
+  for (const auto& [pmu, capabilities] : features.pmu_capabilities) {
+    for (const auto& [name, value] : capabilities) {
+      if (name == "branches") return parse_number<size_t>(value).value_or(kUsual);
+    }
+  }
+  return kUsual;
+}
+
+Privilege privilege_of_context(uint64_t context) {
+  switch (context) {
+    case PERF_CONTEXT_KERNEL:
+      return Privilege::Kernel;
+    case PERF_CONTEXT_HV:
+      return Privilege::Hypervisor;
+    case PERF_CONTEXT_GUEST:
+    case PERF_CONTEXT_GUEST_KERNEL:
+      return Privilege::GuestKernel;
+    case PERF_CONTEXT_GUEST_USER:
+      return Privilege::GuestUser;
+    default:
+      return Privilege::User;
+  }
+}
+
+bool is_context(uint64_t word) { return word >= PERF_CONTEXT_MAX; }
+
+}  // namespace
+
+StackReader::StackReader(const Job& job, Locator& locator)
+    : job_(job), locator_(locator), branch_capacity_(branch_capacity_of(job.recording.features())) {}
+
+std::span<const LocationId> StackReader::read(const ParsedSample& sample) {
+  frames_.clear();
+  has_user_frame_ = false;
+  const UserStack source = user_stack_of(sample.attr);
+  const perfdata::Words callchain = sample.tail.callchain;
+  add_callchain(callchain, source != UserStack::BranchRecords);
+  if (callchain.size() >= 2 && callchain[callchain.size() - 2] == perfdata::kContextUserDeferred) {
+    const uint64_t cookie = callchain[callchain.size() - 1];
+    add_callchain(job_.side_band.deferred_callchain(sample.head.tid, cookie), true);
+  }
+  if (source == UserStack::BranchRecords) add_branch_calls(sample);
+  if (frames_.empty()) frames_.push_back(sample.location);
+  return frames_;
+}
+
+// A callchain is runs of addresses, each after a word that says whose they are. A run starts at
+// the interrupted instruction and goes on with return addresses.
+void StackReader::add_callchain(perfdata::Words callchain,
+                                bool with_user_callers) {
+  const size_t before = frames_.size();
+  frames_.resize(before + callchain.size());
+  LocationId* next = frames_.data() + before;
+  Privilege privilege = Privilege::User;
+  for (size_t i = 0; i < callchain.size();) {
+    if (is_context(callchain[i])) {
+      if (callchain[i] == perfdata::kContextUserDeferred) break;
+      privilege = privilege_of_context(callchain[i++]);
+      continue;
+    }
+    *next++ = locator_.locate({callchain[i++]}, privilege);
+    has_user_frame_ |= privilege == Privilege::User;
+    if (privilege == Privilege::User && !with_user_callers) break;
+    for (; i < callchain.size() && !is_context(callchain[i]); ++i) {
+      *next++ = locator_.locate({callchain[i]}, privilege, true);
+    }
+  }
+  frames_.resize(next - frames_.data());
+}
+
+// In this mode the hardware keeps the calls that have not returned, innermost first.
+void StackReader::add_branch_calls(const ParsedSample& sample) {
+  const perfdata::BranchStack& calls = sample.tail.branches;
+  if (calls.size() == 0) return;
+  if (!has_user_frame_) {
+    const bool in_user_code = sample.privilege == Privilege::User;
+    frames_.push_back(in_user_code ? sample.location
+                                   : locator_.locate({calls[0].to}, Privilege::User));
+  }
+  for (size_t i = 0; i < calls.size(); ++i) {
+    frames_.push_back(locator_.locate({calls[i].from}, Privilege::User));
+  }
+  ++counts_.user_stacks;
+  if (calls.size() >= branch_capacity_) {
+    ++counts_.stacks_beyond_limit;
+    frames_.push_back(locator_.cut_marker());
+  }
+}
+
+void add_stack_counts(const Diagnostics& part, Diagnostics& total) {
+  total.user_stacks += part.user_stacks;
+  total.stacks_beyond_copy += part.stacks_beyond_copy;
+  total.stacks_without_rules += part.stacks_without_rules;
+  total.stacks_beyond_limit += part.stacks_beyond_limit;
+  total.stacks_without_pointers += part.stacks_without_pointers;
+}
+
+}  // namespace hotline::ingest
