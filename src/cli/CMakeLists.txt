@@ -2,9 +2,15 @@ hotline_layer(cli LEVEL 5
   USES
     analysis
     base
+    binary
     events
     host
+    ingest
+    perfdata
     profile
+    symbols
+    text
+    tracepoints
 )
 target_compile_definitions(hotline_cli PRIVATE HOTLINE_VERSION="${PROJECT_VERSION}")
 

@@ -7,8 +7,11 @@ std::vector<CommandEntry> all_commands() {
       // Capture.
 
       // Analyse.
+      script_command(),
 
       // Look inside a recording.
+      evlist_command(),
+      buildid_list_command(),
 
       // GPU.
   };

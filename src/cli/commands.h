@@ -3,4 +3,10 @@
 
 #include "cli/command.h"
 
-namespace hotline::cli {}  // namespace hotline::cli
+namespace hotline::cli {
+
+CommandEntry buildid_list_command();
+CommandEntry evlist_command();
+CommandEntry script_command();
+
+}  // namespace hotline::cli

@@ -18,6 +18,8 @@ class FilterOptions {
   // Throws if the flags ask for something that was not recorded, such as -C without CPUs.
   analysis::Filter filter(const Profile& profile) const;
 
+  bool needs_names() const { return !filter_.symbols.empty(); }
+
   // --time as it was typed, or "".
   const std::string& time_text() const { return time_; }
 

@@ -45,17 +45,22 @@ OptionTable RecordingInput::options() {
          };
 }
 
-const perfdata::Recording& RecordingInput::recording(Progress& progress) {
-  if (recording_) return *recording_;
+Bytes RecordingInput::bytes(Progress& progress) {
+  if (bytes_) return *bytes_;
   progress.stage("opening the recording");
   // Without -i, a pipe comes first, as in perf. Scripts often have an empty one as their input.
-  std::string path = path_.value_or(reads_from_pipe() ? "-" : kUsualPath);
-  FileBytes file = FileBytes::of_input(perfdata::main_file_of(path));
-  if (!path_ && path == "-" && file.bytes().empty()) {
-    path = kUsualPath;
-    file = FileBytes::of_input(perfdata::main_file_of(path));
+  if (!path_ && reads_from_pipe()) file_ = FileBytes::of_input("-");
+  if (file_.bytes().empty()) {
+    if (!path_) path_ = kUsualPath;
+    file_ = FileBytes::of_input(perfdata::main_file_of(*path_));
   }
-  recording_ = std::make_shared<perfdata::Recording>(path, std::move(file), progress);
+  return bytes_.emplace(file_.bytes());
+}
+
+const perfdata::Recording& RecordingInput::recording(Progress& progress) {
+  if (recording_) return *recording_;
+  bytes(progress);
+  recording_ = std::make_shared<perfdata::Recording>(path_.value_or("-"), std::move(file_), progress);
   tell_warnings(recording_->warnings(), progress);
   return *recording_;
 }

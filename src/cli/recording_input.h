@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "base/file.h"
 #include "base/progress.h"
 #include "cli/options.h"
 #include "ingest/load_options.h"
@@ -37,6 +38,7 @@ class RecordingInput {
   void set_path(std::string path) { path_ = std::move(path); }
 
   // These open the recording on first use.
+  Bytes bytes(Progress& progress);
   const perfdata::Recording& recording(Progress& progress);
   Table<EventId, Event> events(Progress& progress);
   Profile load(const ingest::LoadOptions& wanted, Progress& progress);
@@ -46,6 +48,8 @@ class RecordingInput {
  private:
   std::optional<std::string> path_;
   symbols::SearchOptions search_;
+  FileBytes file_;  // Until the recording takes it over.
+  std::optional<Bytes> bytes_;
   std::shared_ptr<const perfdata::Recording> recording_;
   std::unique_ptr<symbols::Binaries> binaries_;
 };

@@ -6,4 +6,5 @@ hotline_layer(ingest LEVEL 3
     process
     profile
     symbols
+    tracepoints
 )

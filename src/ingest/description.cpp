@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/words.h"
 #include "events/generic_events.h"
+#include "tracepoints/formats.h"
 
 namespace hotline::ingest {
 namespace {
@@ -21,10 +22,17 @@ BranchFilter branch_filter_of(const Attribute& attribute) {
   return (filter & PERF_SAMPLE_BRANCH_ANY) != 0 ? BranchFilter::Any : BranchFilter::Some;
 }
 
-Event describe_event(const Attribute& attribute) {
+std::string name_of(const Attribute& attribute, const tracepoints::Formats& formats) {
+  if (!attribute.name.empty()) return attribute.name;
+  const bool is_tracepoint = attribute.attr.type == PERF_TYPE_TRACEPOINT;
+  const std::string traced = is_tracepoint ? formats.name_of(attribute.attr.config) : "";
+  return traced.empty() ? events::name_of(attribute.attr) : traced;
+}
+
+Event describe_event(const Attribute& attribute, const tracepoints::Formats& formats) {
   const perf_event_attr& attr = attribute.attr;
   Event event;
-  event.name = attribute.name.empty() ? events::name_of(attr) : attribute.name;
+  event.name = name_of(attribute, formats);
   event.is_waiting = event.name.starts_with("offcpu-time");
   if (is_clock(attr) || event.is_waiting) event.unit = EventUnit::Nanoseconds;
   if (attr.freq != 0 && attr.sample_freq != 0) event.seconds_per_sample = 1.0 / attr.sample_freq;
@@ -85,7 +93,8 @@ UserStack user_stack_of(const perf_event_attr& attr) {
 
 Table<EventId, Event> describe_events(const perfdata::Recording& recording) {
   Table<EventId, Event> events;
-  for (const Attribute& attribute : recording.attributes()) events.add(describe_event(attribute));
+  const tracepoints::Formats formats(recording.features().section(perfdata::Feature::TracingData));
+  for (const Attribute& attribute : recording.attributes()) events.add(describe_event(attribute, formats));
   for (const perfdata::EventGroup& group : recording.features().groups) {
     const size_t end = std::min(size_t{group.leader} + group.size, events.size());
     for (size_t index = group.leader; index < end; ++index) {

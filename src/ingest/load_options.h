@@ -4,6 +4,7 @@
 namespace hotline::ingest {
 
 struct LoadOptions {
+  bool names = true;  // Without them, no location has a function.
   bool stacks = false;
   bool inlines = false;       // Inline chains in Profile::source_frames.
   bool source_lines = false;  // Files and lines there too; implies inlines.

@@ -51,12 +51,13 @@ LocationId Locator::unmapped(RuntimeAddress address, Privilege privilege, bool i
 }
 
 Privilege Locator::privilege_of(RuntimeAddress address) {
-  if (region_of(address, Privilege::User).image.valid()) return Privilege::User;
-  const bool in_upper_half = static_cast<int64_t>(address.value) < 0;
-  // Some old recordings let the kernel's mapping begin at 0.
+  // A 64-bit kernel has the upper half to itself. A 32-bit one starts where its mapping says.
+  if (static_cast<int64_t>(address.value) < 0) return Privilege::Kernel;
+  if (address.value > UINT32_MAX || region_of(address, Privilege::User).image.valid()) {
+    return Privilege::User;
+  }
   const process::Region& kernel = region_of(address, Privilege::Kernel);
-  return in_upper_half || (kernel.image.valid() && kernel.first.value > 0) ? Privilege::Kernel
-                                                                           : Privilege::User;
+  return kernel.image.valid() && kernel.first.value > 0 ? Privilege::Kernel : Privilege::User;
 }
 
 LocationId Locator::cut_marker() { return locations.local_id({ModuleCatalog::marker(), 0, {0}, 0}); }

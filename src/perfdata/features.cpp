@@ -106,6 +106,12 @@ std::string* text_field(Features& features, Feature feature) {
 
 }  // namespace
 
+bool BuildIdEntry::is_kernel() const {
+  // Where the recorder found a vmlinux, it lists the kernel under that file's path.
+  const std::string_view file = std::string_view(path).substr(path.rfind('/') + 1);
+  return cpu_mode == PERF_RECORD_MISC_KERNEL && (file == kKernelPath || file.starts_with("vmlinu"));
+}
+
 void Features::add(Feature feature, Bytes bytes) {
   sections[feature] = bytes;
   if (bytes.empty()) return;

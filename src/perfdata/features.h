@@ -17,6 +17,8 @@ struct BuildIdEntry {
   std::string path;
   BuildId id;
   uint16_t cpu_mode = 0;  // PERF_RECORD_MISC_*
+
+  bool is_kernel() const;
 };
 
 struct CpuCount {

@@ -11,6 +11,8 @@
 namespace hotline::perfdata {
 
 constexpr std::string_view kMagic = "PERFILE2";
+// The kernel's mapping has this path, followed by the symbol whose address it records.
+constexpr std::string_view kKernelPath = "[kernel.kallsyms]";
 
 struct Section {
   uint64_t offset;

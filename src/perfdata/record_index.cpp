@@ -106,4 +106,11 @@ std::optional<Break> RecordIndex::add(Bytes records, Progress& progress) {
   return std::nullopt;
 }
 
+std::map<RecordType, uint64_t> RecordIndex::count_by_type() const {
+  std::map<RecordType, uint64_t> counts;
+  if (sample_count > 0) counts[RecordType::Sample] = sample_count;
+  for (const OtherRecord& other : others) ++counts[other.record.type()];
+  return counts;
+}
+
 }  // namespace hotline::perfdata

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -49,6 +50,8 @@ struct RecordIndex {
 
   // Appends every whole record of `records`.
   std::optional<Break> add(Bytes records, Progress& progress);
+
+  std::map<RecordType, uint64_t> count_by_type() const;
 };
 
 }  // namespace hotline::perfdata

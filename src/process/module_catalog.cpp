@@ -7,7 +7,8 @@
 namespace hotline::process {
 namespace {
 
-constexpr std::string_view kKernel = "[kernel.kallsyms]";
+using perfdata::kKernelPath;
+
 // A path that a build rewrites thousands of times is compared with its latest versions only.
 constexpr size_t kVersionsCompared = 16;
 
@@ -76,9 +77,9 @@ Placement ModuleCatalog::place(const Mapped& mapped) {
 }
 
 Placement ModuleCatalog::place_in_kernel(const Mapped& mapped) {
-  if (mapped.path.starts_with(kKernel)) {
-    const ModuleId id = find_or_add(std::string(kKernel), ModuleKind::Kernel, mapped);
-    modules_[id].anchor_symbol = mapped.path.substr(kKernel.size());
+  if (mapped.path.starts_with(kKernelPath)) {
+    const ModuleId id = find_or_add(std::string(kKernelPath), ModuleKind::Kernel, mapped);
+    modules_[id].anchor_symbol = mapped.path.substr(kKernelPath.size());
     modules_[id].anchor_address = {mapped.offset.value};
     return {id};
   }
@@ -128,11 +129,7 @@ ModuleId ModuleCatalog::find_or_add(const std::string& path, ModuleKind kind,
 
 void ModuleCatalog::add_build_ids(std::span<const perfdata::BuildIdEntry> entries) {
   for (const perfdata::BuildIdEntry& entry : entries) {
-    auto found = versions_by_path_.find(entry.path);
-    // Where the recorder found a vmlinux, it lists the kernel under that file's path.
-    const bool is_kernel_image =
-        entry.cpu_mode == PERF_RECORD_MISC_KERNEL && base_name(entry.path).starts_with("vmlinu");
-    if (is_kernel_image) found = versions_by_path_.find(std::string(kKernel));
+    const auto found = versions_by_path_.find(entry.is_kernel() ? std::string(kKernelPath) : entry.path);
     if (found == versions_by_path_.end()) continue;
     // The recorder reads these ids from disk as it ends, so one describes the last version at best.
     Module& module = modules_[found->second.back()];
