@@ -60,7 +60,8 @@ Bytes RecordingInput::bytes(Progress& progress) {
 const perfdata::Recording& RecordingInput::recording(Progress& progress) {
   if (recording_) return *recording_;
   bytes(progress);
-  recording_ = std::make_shared<perfdata::Recording>(path_.value_or("-"), std::move(file_), progress);
+  recording_ =
+      std::make_shared<perfdata::Recording>(path_.value_or("-"), std::move(file_), progress);
   tell_warnings(recording_->warnings(), progress);
   return *recording_;
 }
@@ -75,7 +76,8 @@ Profile RecordingInput::load(const ingest::LoadOptions& wanted, Progress& progre
   tell_warnings(profile.diagnostics.warnings, progress);
   // The profile carries all of them, for results that are read later, such as the page.
   const std::vector<std::string>& told = recording_->warnings();
-  profile.diagnostics.warnings.insert(profile.diagnostics.warnings.begin(), told.begin(), told.end());
+  profile.diagnostics.warnings.insert(profile.diagnostics.warnings.begin(), told.begin(),
+                                      told.end());
   return profile;
 }
 

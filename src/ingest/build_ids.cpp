@@ -20,8 +20,9 @@ std::vector<perfdata::BuildIdEntry> build_ids_of(const perfdata::Recording& reco
     const bool is_new = module.build_id.empty() ? only_hit : !listed.contains(module.build_id);
     if (!is_hit[id] || !has_file || !is_new) continue;
     const bool in_kernel = module.privilege == Privilege::Kernel;
-    entries.push_back({module.path, module.build_id,
-                       in_kernel ? uint16_t{PERF_RECORD_MISC_KERNEL} : uint16_t{PERF_RECORD_MISC_USER}});
+    entries.push_back(
+        {module.path, module.build_id,
+         in_kernel ? uint16_t{PERF_RECORD_MISC_KERNEL} : uint16_t{PERF_RECORD_MISC_USER}});
   }
   std::ranges::stable_sort(entries, {}, &perfdata::BuildIdEntry::path);
   return entries;

@@ -7,7 +7,8 @@ namespace {
 
 void make_rows(size_t count, const LoadOptions& options, Samples& samples) {
   const auto resize = [count](auto&... columns) { (columns.resize(count), ...); };
-  resize(samples.event, samples.thread, samples.time, samples.cpu, samples.period, samples.location);
+  resize(samples.event, samples.thread, samples.time, samples.cpu, samples.period,
+         samples.location);
   if (options.stacks) resize(samples.stack);
   if (options.branches) resize(samples.branches.rows);
   if (options.data_addresses) resize(samples.data_address, samples.data_location);
@@ -33,7 +34,7 @@ void merge_tables(const process::History& history, std::span<ChunkDecoder* const
 }  // namespace
 
 uint64_t decode_samples(const Job& job, std::vector<Change> changes, Profile& profile,
-                    Progress& progress) {
+                        Progress& progress) {
   const perfdata::RecordIndex& index = job.recording.index();
   progress.stage(job.options.stacks ? "reading stacks" : "reading samples", index.sample_count);
   make_rows(index.sample_count, job.options, profile.samples);

@@ -10,6 +10,6 @@ namespace hotline::ingest {
 // `changes` become the profile's task events. Returns the number of damaged records, whose rows
 // have no event.
 uint64_t decode_samples(const Job& job, std::vector<Change> changes, Profile& profile,
-                    Progress& progress);
+                        Progress& progress);
 
 }  // namespace hotline::ingest

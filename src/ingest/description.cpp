@@ -94,7 +94,8 @@ UserStack user_stack_of(const perf_event_attr& attr) {
 Table<EventId, Event> describe_events(const perfdata::Recording& recording) {
   Table<EventId, Event> events;
   const tracepoints::Formats formats(recording.features().section(perfdata::Feature::TracingData));
-  for (const Attribute& attribute : recording.attributes()) events.add(describe_event(attribute, formats));
+  for (const Attribute& attribute : recording.attributes())
+    events.add(describe_event(attribute, formats));
   for (const perfdata::EventGroup& group : recording.features().groups) {
     const size_t end = std::min(size_t{group.leader} + group.size, events.size());
     for (size_t index = group.leader; index < end; ++index) {

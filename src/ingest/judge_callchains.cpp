@@ -20,13 +20,30 @@ constexpr size_t kOuterFrames = 3;
 constexpr size_t kUsualMaxStack = 127;
 
 Clue clue_of(const Function& function, const Module& module) {
-  static const absl::flat_hash_set<std::string_view> kEntries = {
-      "_start",       "main",           "__libc_start_main", "__libc_start_call_main",
-      "start_thread", "thread_start",   "__start_thread",    "__pthread_start",
-      "__libc_init",  "clone",          "clone3",            "__clone",
-      "__clone3",     "__GI___clone",   "__GI___clone3",     "__start_context",
-      "_dl_start",    "_dl_start_user", "runtime.goexit",    "runtime.goexit.abi0",
-      "runtime.mstart", "runtime.mstart.abi0", "runtime.mcall", "runtime.morestack.abi0"};
+  static const absl::flat_hash_set<std::string_view> kEntries = {"_start",
+                                                                 "main",
+                                                                 "__libc_start_main",
+                                                                 "__libc_start_call_main",
+                                                                 "start_thread",
+                                                                 "thread_start",
+                                                                 "__start_thread",
+                                                                 "__pthread_start",
+                                                                 "__libc_init",
+                                                                 "clone",
+                                                                 "clone3",
+                                                                 "__clone",
+                                                                 "__clone3",
+                                                                 "__GI___clone",
+                                                                 "__GI___clone3",
+                                                                 "__start_context",
+                                                                 "_dl_start",
+                                                                 "_dl_start_user",
+                                                                 "runtime.goexit",
+                                                                 "runtime.goexit.abi0",
+                                                                 "runtime.mstart",
+                                                                 "runtime.mstart.abi0",
+                                                                 "runtime.mcall",
+                                                                 "runtime.morestack.abi0"};
   if (module.privilege != Privilege::User) return Clue::NotUserCode;
   if (function.kind == FunctionKind::Symbol) {
     const std::string_view name = function.name;
@@ -59,7 +76,8 @@ Ending ending_of(std::span<const LocationId> stack, const Table<LocationId, Clue
 void judge_callchains(const perfdata::Attributes& attributes, Profile& profile) {
   std::vector<size_t> max_stack;  // For each event; 0 if its stacks are not callchains.
   for (const perfdata::Attribute& event : attributes) {
-    const size_t limit = event.attr.sample_max_stack > 0 ? event.attr.sample_max_stack : kUsualMaxStack;
+    const size_t limit =
+        event.attr.sample_max_stack > 0 ? event.attr.sample_max_stack : kUsualMaxStack;
     max_stack.push_back(user_stack_of(event.attr) == UserStack::Callchain ? limit : 0);
   }
   if (profile.stacks.empty() || std::ranges::max(max_stack) == 0) return;

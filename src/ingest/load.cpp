@@ -69,19 +69,24 @@ Profile load(std::shared_ptr<const perfdata::Recording> recording, const LoadOpt
   progress.stage("following processes");
   SideBand side_band(*recording, options.task_events, profile);
   profile.modules = side_band.history().modules();
-  const Job job{*recording, profile.origin, side_band, binaries,
-                within_recording(options, profile.events), find_jit_reuses(profile, binaries)};
+  const Job job{*recording,
+                profile.origin,
+                side_band,
+                binaries,
+                within_recording(options, profile.events),
+                find_jit_reuses(profile, binaries)};
   if (options.names) prefetch_kernel_symbols(job);
 
   const uint64_t damaged = decode_samples(job, side_band.take_changes(), profile, progress);
   settle_rows(*recording, damaged, profile);
   find_time_range(profile);
   if (options.names) {
-  symbols::name_locations(profile, binaries,
-                          {options.inlines || options.source_lines, options.source_lines}, progress);
-  progress.stage("checking stacks");
-  judge_callchains(recording->attributes(), profile);
-}
+    symbols::name_locations(profile, binaries,
+                            {options.inlines || options.source_lines, options.source_lines},
+                            progress);
+    progress.stage("checking stacks");
+    judge_callchains(recording->attributes(), profile);
+  }
 
   profile.backing = std::move(recording);
   return profile;

@@ -53,15 +53,18 @@ class Locator {
     const process::ThreadKey& thread = task_->state.thread;
     const bool is_known = task_->id.valid() && thread.tid == task.tid && thread.pid == task.pid &&
                           task_->state.validity.contains(moment);
-    if (!is_known) [[unlikely]] look_up_task(task, moment);
+    if (!is_known) [[unlikely]]
+      look_up_task(task, moment);
     return task_->id;
   }
 
   LocationId locate(RuntimeAddress address, Privilege privilege, bool is_return_address = false) {
-    if (privilege > Privilege::Kernel) [[unlikely]] return unmapped(address, privilege, false);
+    if (privilege > Privilege::Kernel) [[unlikely]]
+      return unmapped(address, privilege, false);
     const uint32_t tag = view(privilege).id * 2 + (is_return_address ? 1 : 0);
     CachedAddress& cached = addresses_[(address.value + tag) * kScatter >> (64 - kCacheBits)];
-    if (cached.address == address && cached.tag == tag) [[likely]] return cached.id;
+    if (cached.address == address && cached.tag == tag) [[likely]]
+      return cached.id;
     return look_up_address(address, privilege, cached, tag);
   }
 

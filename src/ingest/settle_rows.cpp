@@ -101,8 +101,7 @@ void settle_rows(const perfdata::Recording& recording, uint64_t damaged, Profile
   }
   settler.rewrite(profile.task_events);
   if (damaged > 0) {
-    profile.diagnostics.warnings.push_back(
-        fmt::format("{} damaged samples were skipped", damaged));
+    profile.diagnostics.warnings.push_back(fmt::format("{} damaged samples were skipped", damaged));
   }
 }
 

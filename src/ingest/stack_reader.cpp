@@ -37,7 +37,9 @@ bool is_context(uint64_t word) { return word >= PERF_CONTEXT_MAX; }
 }  // namespace
 
 StackReader::StackReader(const Job& job, Locator& locator)
-    : job_(job), locator_(locator), branch_capacity_(branch_capacity_of(job.recording.features())) {}
+    : job_(job),
+      locator_(locator),
+      branch_capacity_(branch_capacity_of(job.recording.features())) {}
 
 std::span<const LocationId> StackReader::read(const ParsedSample& sample) {
   frames_.clear();
@@ -56,8 +58,7 @@ std::span<const LocationId> StackReader::read(const ParsedSample& sample) {
 
 // A callchain is runs of addresses, each after a word that says whose they are. A run starts at
 // the interrupted instruction and goes on with return addresses.
-void StackReader::add_callchain(perfdata::Words callchain,
-                                bool with_user_callers) {
+void StackReader::add_callchain(perfdata::Words callchain, bool with_user_callers) {
   const size_t before = frames_.size();
   frames_.resize(before + callchain.size());
   LocationId* next = frames_.data() + before;

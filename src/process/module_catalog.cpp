@@ -129,7 +129,8 @@ ModuleId ModuleCatalog::find_or_add(const std::string& path, ModuleKind kind,
 
 void ModuleCatalog::add_build_ids(std::span<const perfdata::BuildIdEntry> entries) {
   for (const perfdata::BuildIdEntry& entry : entries) {
-    const auto found = versions_by_path_.find(entry.is_kernel() ? std::string(kKernelPath) : entry.path);
+    const auto found =
+        versions_by_path_.find(entry.is_kernel() ? std::string(kKernelPath) : entry.path);
     if (found == versions_by_path_.end()) continue;
     // The recorder reads these ids from disk as it ends, so one describes the last version at best.
     Module& module = modules_[found->second.back()];

@@ -30,7 +30,7 @@ void read(ByteReader reader, Formats& formats) {
   reader.c_string();  // The version.
   reader.skip(1);     // The byte order.
   formats.long_size = reader.u8();
-  reader.skip(sizeof(uint32_t));  // The page size.
+  reader.skip(sizeof(uint32_t));                // The page size.
   for (int header = 0; header < 2; ++header) {  // The layouts of ftrace's own ring.
     reader.c_string();
     reader.skip(reader.u64());

@@ -34,7 +34,8 @@ class BuildIdList : public Command {
  private:
   void list_program(Output& out, Progress& progress) {
     const Bytes image = input_.bytes(progress);
-    const BuildId id = binary::ElfFile::of_memory({image.begin(), image.end()}, "the program")->build_id();
+    const BuildId id =
+        binary::ElfFile::of_memory({image.begin(), image.end()}, "the program")->build_id();
     if (id.empty()) fail("the program has no build id");
     out.format("{}\n", id.hex());
   }

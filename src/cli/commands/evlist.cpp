@@ -14,9 +14,11 @@ class Evlist : public Command {
     return input_.file_options() +
            OptionTable{
                {"-F, --freq", "Show each event's sampling rate", set(detail_, EventDetail::Rate)},
-               {"-v, --verbose", "Show each event's attributes", set(detail_, EventDetail::Attribute)},
+               {"-v, --verbose", "Show each event's attributes",
+                set(detail_, EventDetail::Attribute)},
                {"-g, --group", "Show groups", set(detail_, EventDetail::Groups)},
-               {"--trace-fields", "Show tracepoints' fields", set(detail_, EventDetail::TraceFields)},
+               {"--trace-fields", "Show tracepoints' fields",
+                set(detail_, EventDetail::TraceFields)},
            };
   }
 

@@ -93,7 +93,8 @@ class Script : public Command {
          .runtime_addresses = true,
          .task_events = text_.shows_mappings || text_.shows_tasks || text_.shows_switches},
         progress);
-    if (shown.has(Field::Trace)) text_.kernel_functions = kernel_look_up(profile, input_.binaries());
+    if (shown.has(Field::Trace))
+      text_.kernel_functions = kernel_look_up(profile, input_.binaries());
     text::write_script(analysis::Selection(profile, filter_.filter(profile)), text_, out, progress);
     progress.finish();
     if (profile.samples.size() == 0) tell_user("the recording has no samples");

@@ -52,7 +52,8 @@ std::string bit_names(uint64_t bits, std::string_view names) {
 std::string hex(uint64_t value) { return value == 0 ? "0" : fmt::format("{:#x}", value); }
 
 std::string type_text(uint32_t type, const perfdata::Features& features) {
-  const auto pmu = std::ranges::find(features.pmu_types, type, [](auto& one) { return one.second; });
+  const auto pmu =
+      std::ranges::find(features.pmu_types, type, [](auto& one) { return one.second; });
   const bool is_pmu = type == PERF_TYPE_RAW || type >= PERF_TYPE_MAX;
   if (is_pmu && pmu != features.pmu_types.end()) return fmt::format("{} ({})", type, pmu->first);
   return with_name(std::to_string(type), "PERF_TYPE_", kTypes, type);

@@ -112,8 +112,9 @@ class HeaderWriter {
   void write_events() {
     for (const EventId id : events_.ids()) {
       const perfdata::Attribute& attribute = recording_.attributes()[id.value];
-      const std::string ids =
-          attribute.ids.empty() ? "" : fmt::format(", id = {{ {} }}", fmt::join(attribute.ids, ", "));
+      const std::string ids = attribute.ids.empty()
+                                  ? ""
+                                  : fmt::format(", id = {{ {} }}", fmt::join(attribute.ids, ", "));
       line("event : name = {}, {}, {}", events_[id].name, ids,
            attribute_text(attribute, features_, " = "));
     }
@@ -133,7 +134,8 @@ class HeaderWriter {
     }
     if (!shows(Feature::NumaTopology)) return;
     for (const perfdata::NumaNode& node : features_.numa_nodes) {
-      line("node{} meminfo  : total = {} kB, free = {} kB", node.number, node.total_kb, node.free_kb);
+      line("node{} meminfo  : total = {} kB, free = {} kB", node.number, node.total_kb,
+           node.free_kb);
       line("node{} cpu list : {}", node.number, node.cpus);
     }
   }
@@ -166,7 +168,8 @@ class HeaderWriter {
     if (const auto& times = features_.sample_times; times && times->second != 0) {
       line("time of first sample : {}", seconds(times->first));
       line("time of last sample : {}", seconds(times->second));
-      line("sample duration : {:10.3f} ms", static_cast<double>(times->second - times->first) / 1e6);
+      line("sample duration : {:10.3f} ms",
+           static_cast<double>(times->second - times->first) / 1e6);
     }
     if (const auto& zstd = features_.compression) {
       line("compressed : Zstd, level = {}, ratio = {}", zstd->level, zstd->ratio);
@@ -174,9 +177,10 @@ class HeaderWriter {
     if (const auto& clock = features_.clock) {
       const std::string_view name = clock_name(clock->clock_id);
       line("clockid: {} ({})", name, clock->clock_id);
-      line("reference time: {:%F %T}.{:06} = {} (TOD) = {}.{:09} ({})", local_time(clock->wall_nanos),
-           clock->wall_nanos % kNanosPerSecond / 1000, seconds(clock->wall_nanos),
-           clock->clock_nanos / kNanosPerSecond, clock->clock_nanos % kNanosPerSecond, name);
+      line("reference time: {:%F %T}.{:06} = {} (TOD) = {}.{:09} ({})",
+           local_time(clock->wall_nanos), clock->wall_nanos % kNanosPerSecond / 1000,
+           seconds(clock->wall_nanos), clock->clock_nanos / kNanosPerSecond,
+           clock->clock_nanos % kNanosPerSecond, name);
     }
   }
 
@@ -188,7 +192,8 @@ class HeaderWriter {
     for (const auto& [pmu, capabilities] : features_.pmu_capabilities) {
       std::vector<std::string> all;
       all.reserve(capabilities.size());
-      for (const auto& [name, value] : capabilities) all.push_back(fmt::format("{}={}", name, value));
+      for (const auto& [name, value] : capabilities)
+        all.push_back(fmt::format("{}={}", name, value));
       if (all.empty()) all.emplace_back("not available");
       line("{} pmu capabilities: {}", pmu, fmt::join(all, ", "));
     }

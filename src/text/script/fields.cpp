@@ -13,7 +13,7 @@ namespace {
 
 // In the order of the enumerators.
 constexpr std::array<std::string_view, 18> kFieldNames = {
-    "comm", "pid", "tid",    "cpu", "time",   "period",  "event",   "trace",      "addr",
+    "comm", "pid", "tid",    "cpu", "time",  "period",  "event",   "trace",      "addr",
     "ip",   "sym", "symoff", "dso", "dsoff", "srcline", "brstack", "brstacksym", "brstackoff"};
 constexpr std::array<std::string_view, 4> kKindNames = {"hw", "sw", "trace", "raw"};
 
@@ -37,7 +37,8 @@ FieldSet default_fields(const Event& event, EventKind kind) {
   using enum Field;
   const FieldSet start = {Comm, Tid, Cpu, Time, Event};
   const FieldSet code = {Ip, Sym, SymOff, Dso};
-  if (kind == EventKind::Tracepoint) return start + FieldSet{Trace} + (event.has_stacks ? code : FieldSet());
+  if (kind == EventKind::Tracepoint)
+    return start + FieldSet{Trace} + (event.has_stacks ? code : FieldSet());
   return start + code + (kind == EventKind::Raw ? FieldSet{Period, Addr} : FieldSet{Period});
 }
 

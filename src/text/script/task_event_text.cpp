@@ -17,7 +17,8 @@ void put(const Mapped& mapped, TextBuffer& out) {
     return;
   }
   if (const auto& inode = mapped.inode) {
-    out.format(" {:02x}:{:02x} {} {}", inode->major, inode->minor, inode->number, inode->generation);
+    out.format(" {:02x}:{:02x} {} {}", inode->major, inode->minor, inode->number,
+               inode->generation);
   } else {
     out.format(" <{}>", mapped.build_id.hex());
   }
