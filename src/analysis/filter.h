@@ -51,6 +51,7 @@ class Selection {
 
   // For what is not a sample, such as a task event.
   bool has_thread(ThreadId thread) const { return threads_.has(thread.value); }
+  bool has_location(LocationId location) const { return locations_.has(location.value); }
   bool has_cpu(uint32_t cpu) const {
     return cpus_.empty() || std::ranges::binary_search(cpus_, cpu);
   }

@@ -37,7 +37,8 @@ struct Instruction {
 using Code = std::span<const Instruction>;
 
 // The index of the instruction that holds the byte at `address`.
-inline std::optional<uint32_t> index_at(Code code, ElfAddress address) {
+template <std::ranges::random_access_range Instructions>
+std::optional<uint32_t> index_at(const Instructions& code, ElfAddress address) {
   const auto found = std::ranges::upper_bound(code, address, {}, &Instruction::end);
   if (found == code.end() || address < found->address) return std::nullopt;
   return static_cast<uint32_t>(found - code.begin());

@@ -78,12 +78,6 @@ struct HotLine {
   std::vector<Weight> weights;  // For each event.
 };
 
-enum class BranchDetail : uint8_t {
-  None,    // No branch records: show neither IPC nor cycles.
-  Cycles,  // Only some kinds of branch were recorded: there are no paths, and so no IPC.
-  Paths,
-};
-
 struct Annotation {
   FunctionId function{};
   std::string problem;  // Why there are no instructions; else empty.
@@ -102,8 +96,8 @@ struct Annotation {
   std::optional<double> coverage;  // From 0 to 1.
   uint64_t dropped_paths = 0;
 
-  // Whether an instruction comes from a function of this name that was inlined here.
-  bool is_inlined_from(size_t instruction, std::string_view name) const;
+  // For each instruction, whether it comes from a function of this name that was inlined here.
+  std::vector<bool> inlined_from(std::string_view name) const;
 };
 
 }  // namespace hotline::analysis

@@ -41,6 +41,9 @@ class Annotator {
   // The function's largest share of any event's period in the profile, from 0 to 100.
   double share_of(FunctionId function) const;
 
+  // What its Annotation::problem will be.
+  std::string problem_of(FunctionId function) const;
+
   Annotation annotate(FunctionId function) const;
 
  private:

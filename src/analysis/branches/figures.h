@@ -10,9 +10,15 @@
 
 #include "base/address.h"
 #include "disasm/loops.h"
-#include "profile/ids.h"
+#include "profile/samples.h"
 
 namespace hotline::analysis {
+
+enum class BranchDetail : uint8_t {
+  None,    // No branch records: show neither IPC nor cycles.
+  Cycles,  // Only some kinds of branch were recorded: there are no paths, and so no IPC.
+  Paths,
+};
 
 inline std::optional<double> ratio(uint64_t part, uint64_t whole) {
   if (whole == 0) return std::nullopt;
@@ -55,7 +61,9 @@ struct Pace {
     is_upper_bound |= other.is_upper_bound;
     return *this;
   }
-  std::optional<double> ipc() const { return ratio(instructions, cycles); }
+  std::optional<double> ipc() const {
+    return instructions == 0 ? std::nullopt : ratio(instructions, cycles);
+  }
 };
 
 // Entries of taken branches.
@@ -65,6 +73,12 @@ struct TakenCounts {
   uint64_t mispredicted = 0;
   CycleCounts cycles;
 
+  void add(const Branch& entry) {
+    ++entries;
+    judged += entry.predicted || entry.mispredicted ? 1 : 0;
+    mispredicted += entry.mispredicted ? 1 : 0;
+    cycles.add(entry.cycles);
+  }
   TakenCounts& operator+=(const TakenCounts& other) {
     entries += other.entries;
     judged += other.judged;
@@ -80,7 +94,7 @@ struct CodePath {
   ElfAddress end{};  // Of its last instruction.
   // Within the function where it ends. It may have begun in the one before.
   disasm::Stretch covers;
-  uint32_t instructions = 0;  // From start to end, both included.
+  uint32_t instructions = 0;  // From start to end, both included; 0 if the code cannot be read.
   uint64_t executions = 0;    // Unlike cycles.runs, this counts those of unknown time too.
   CycleCounts cycles;
 
@@ -108,6 +122,14 @@ struct LoopCounts {
   uint64_t cycles = 0;
   bool is_lower_bound = false;
 
+  LoopCounts& operator+=(const LoopCounts& other) {
+    iterations += other.iterations;
+    exits += other.exits;
+    timed_iterations += other.timed_iterations;
+    cycles += other.cycles;
+    is_lower_bound |= other.is_lower_bound;
+    return *this;
+  }
   std::optional<double> iterations_per_entry() const {
     return iterations == 0 ? std::nullopt : ratio(iterations, exits);
   }
@@ -116,7 +138,7 @@ struct LoopCounts {
 
 // Instructions are numbered as they lie in the function.
 struct FunctionFlow {
-  uint32_t instructions = 0;      // 0 if its code cannot be read; it then has no paths or sites.
+  uint32_t instructions = 0;      // 0 if its code cannot be read; it then has no sites.
   uint32_t covered = 0;           // Those that some path covers.
   std::vector<CodePath> paths;    // In order of start, then end.
   std::vector<BranchSite> sites;  // In order.

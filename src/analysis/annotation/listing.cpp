@@ -1,0 +1,158 @@
+#include "analysis/annotation/listing.h"
+
+#include "analysis/filter.h"
+#include "binary/demangle.h"
+
+namespace hotline::analysis {
+namespace {
+
+// A jump within a function with a longer name than this reads "<+0x29>".
+constexpr size_t kLongestRepeatedName = 32;
+
+void put_place(TextBuffer& text, std::string_view name, uint64_t distance) {
+  text.put(" <");
+  text.put(name);
+  if (distance != 0 || name.empty()) {
+    text.put("+0x");
+    text.hex(distance);
+  }
+  text.put('>');
+}
+
+void link_jumps(std::vector<AnnotatedInstruction>& instructions) {
+  for (AnnotatedInstruction& instruction : instructions) {
+    if (!instruction.is_jump() || !instruction.target) continue;
+    instruction.jumps_to = disasm::index_at(instructions, *instruction.target);
+    if (instruction.jumps_to) instructions[*instruction.jumps_to].is_jump_target = true;
+  }
+}
+
+bool same_line(const binary::SourceLine& a, const binary::SourceLine& b) {
+  return a.line == b.line && a.file == b.file && a.inlined_symbol == b.inlined_symbol;
+}
+
+}  // namespace
+
+Lister::Lister(const Profile& profile, const MachineCode& machine_code, SourceSearch search)
+    : profile_(profile), machine_code_(machine_code), source_files_(std::move(search)) {
+  for (const FunctionId id : profile.functions.ids()) {
+    const Function& function = profile.functions[id];
+    if (function.size != 0) functions_by_start_.try_emplace({function.module, function.start}, id);
+  }
+}
+
+void Lister::add_instructions(const FunctionBytes& bytes, Annotation& annotation) {
+  disasm::Disassembler& disassembler = machine_code_.disassembler(bytes);
+  const ModuleId module = profile_.functions[annotation.function].module;
+  TextBuffer text;
+  annotation.instructions.reserve(bytes.bytes.size() / 4 + 4);
+  for (size_t used = 0; used < bytes.bytes.size();) {
+    text.clear();
+    const disasm::Described described =
+        disassembler.describe_one(Bytes(bytes.bytes).subspan(used), bytes.address + used, text);
+    AnnotatedInstruction instruction{described.instruction};
+    if (instruction.target) name_target(bytes, annotation.function, instruction, text);
+    if (described.data) {
+      text.put("  # ");
+      text.hex(described.data->value);
+      const Target target = target_at(bytes, module, *described.data);
+      if (!target.name.empty()) put_place(text, target.name, target.distance);
+    }
+    instruction.text = text.view();
+    used += instruction.size;
+    annotation.instructions.push_back(std::move(instruction));
+  }
+  link_jumps(annotation.instructions);
+}
+
+void Lister::name_target(const FunctionBytes& bytes, FunctionId function,
+                         AnnotatedInstruction& instruction, TextBuffer& text) {
+  const Function& own = profile_.functions[function];
+  const uint64_t distance = *instruction.target - bytes.address;
+  if (instruction.is_jump() && distance < bytes.bytes.size()) {
+    put_place(text, own.name.size() <= kLongestRepeatedName ? own.name : std::string_view(),
+              distance);
+    return;
+  }
+  const Target target = target_at(bytes, own.module, *instruction.target);
+  if (target.name.empty()) return;
+  put_place(text, target.name, target.distance);
+  instruction.callee_name = target.name;
+  instruction.callee = target.function;
+}
+
+Lister::Target Lister::target_at(const FunctionBytes& bytes, ModuleId module, ElfAddress address) {
+  Known& known = known_.local();
+  const auto [entry, is_new] = known.targets.try_emplace({module, address, bytes.generation});
+  Target& target = entry->second;
+  if (!is_new) return target;
+  const auto offset = bytes.offset_of(address);
+  const auto symbol = offset ? bytes.module->symbol_at(*offset, bytes.generation) : std::nullopt;
+  if (!symbol) return target;
+  target.distance = *offset - symbol->start;
+  const auto found = functions_by_start_.find({module, symbol->start});
+  // A JIT compiler can have put several functions there in turn.
+  const Function* const function =
+      found == functions_by_start_.end() ? nullptr : &profile_.functions[found->second];
+  if (function != nullptr && function_is_called(*function, symbol->symbol)) {
+    target.function = found->second;
+    target.name = function->name;
+  } else {
+    target.name = known.names.emplace_back(binary::demangle(symbol->symbol));
+  }
+  return target;
+}
+
+void Lister::add_sources(const FunctionBytes& bytes, bool with_text, Annotation& annotation) {
+  std::vector<FileOffset> offsets;
+  offsets.reserve(annotation.instructions.size());
+  for (const AnnotatedInstruction& instruction : annotation.instructions) {
+    offsets.push_back(bytes.start + (instruction.address - bytes.address));
+  }
+  const std::vector<binary::InlineChain> chains =
+      bytes.module->source_at(offsets, bytes.generation);
+  const std::string_view own_name = profile_.functions[annotation.function].name;
+  for (size_t i = 0; i < chains.size(); ++i) {
+    if (chains[i].empty()) continue;
+    if (i == 0 || !std::ranges::equal(chains[i], chains[i - 1], same_line)) {
+      SourceChain& chain = annotation.sources.emplace_back();
+      chain.reserve(chains[i].size());
+      for (const auto& [symbol, file, line] : chains[i]) {
+        chain.push_back({symbol.empty() ? own_name : inlined_name(symbol), file, line});
+      }
+    }
+    annotation.instructions[i].source = static_cast<uint32_t>(annotation.sources.size() - 1);
+  }
+  if (with_text) add_source_text(bytes, annotation);
+}
+
+void Lister::add_source_text(const FunctionBytes& bytes, Annotation& annotation) {
+  const binary::ElfFile* const elf = bytes.module->elf();
+  const auto built = elf != nullptr ? modification_time(elf->path()) : std::nullopt;
+  std::vector<std::string_view>& newer = annotation.newer_sources;
+  for (SourceChain& chain : annotation.sources) {
+    for (SourceLevel& level : chain) {
+      if (level.file.empty()) continue;
+      const SourceFile& file = source_file(level.file);
+      level.text = file.line(level.line);
+      if (built && file.modified() > built && std::ranges::find(newer, level.file) == newer.end()) {
+        newer.push_back(level.file);
+      }
+    }
+  }
+}
+
+std::string_view Lister::inlined_name(std::string_view symbol) {
+  Known& known = known_.local();
+  const auto [entry, is_new] = known.inlined_names.try_emplace(symbol);
+  if (is_new) entry->second = known.names.emplace_back(binary::demangle(symbol));
+  return entry->second;
+}
+
+const SourceFile& Lister::source_file(std::string_view path) {
+  const SourceFile*& file = known_.local().files[path];
+  if (file == nullptr) file = &source_files_.at(path);
+  return *file;
+}
+
+}  // namespace hotline::analysis

@@ -1,0 +1,55 @@
+// The half of an annotation that owes nothing to the samples: instructions, the names of their
+// targets, and source lines. Parallel loops may use it. The names that it hands out live as long as
+// it does.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <deque>
+#include <string>
+#include <string_view>
+
+#include "analysis/annotation/annotation.h"
+#include "analysis/annotation/source_files.h"
+#include "analysis/machine_code.h"
+
+namespace hotline::analysis {
+
+class Lister {
+ public:
+  Lister(const Profile& profile, const MachineCode& machine_code, SourceSearch search);
+
+  // Needs annotation.function, and fills its instructions.
+  void add_instructions(const FunctionBytes& bytes, Annotation& annotation);
+  // Fills its sources and newer_sources.
+  void add_sources(const FunctionBytes& bytes, bool with_text, Annotation& annotation);
+
+ private:
+  struct Target {
+    std::string_view name;  // Empty if it has none.
+    uint64_t distance = 0;  // From the start of the function.
+    FunctionId function = FunctionId::none();
+  };
+  // Each thread has its own, so that a name costs no lock.
+  struct Known {
+    std::deque<std::string> names;
+    absl::flat_hash_map<std::string_view, std::string_view> inlined_names;
+    absl::flat_hash_map<std::string_view, const SourceFile*> files;
+    absl::flat_hash_map<std::tuple<ModuleId, ElfAddress, uint32_t>, Target> targets;
+  };
+
+  Target target_at(const FunctionBytes& bytes, ModuleId module, ElfAddress address);
+  void name_target(const FunctionBytes& bytes, FunctionId function,
+                   AnnotatedInstruction& instruction, TextBuffer& text);
+  std::string_view inlined_name(std::string_view symbol);
+  const SourceFile& source_file(std::string_view path);
+  void add_source_text(const FunctionBytes& bytes, Annotation& annotation);
+
+  const Profile& profile_;
+  const MachineCode& machine_code_;
+  SourceFiles source_files_;
+  absl::flat_hash_map<std::pair<ModuleId, FileOffset>, FunctionId> functions_by_start_;
+  PerWorker<Known> known_;
+};
+
+}  // namespace hotline::analysis
