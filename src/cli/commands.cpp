@@ -8,6 +8,7 @@ std::vector<CommandEntry> all_commands() {
 
       // Analyse.
       script_command(),
+      annotate_command(),
 
       // Look inside a recording.
       evlist_command(),

@@ -5,6 +5,7 @@
 
 namespace hotline::cli {
 
+CommandEntry annotate_command();
 CommandEntry buildid_list_command();
 CommandEntry evlist_command();
 CommandEntry script_command();

@@ -44,6 +44,7 @@ class RecordingInput {
   Profile load(const ingest::LoadOptions& wanted, Progress& progress);
 
   symbols::Binaries& binaries();
+  const std::string& symfs() const { return search_.symfs; }
 
  private:
   std::optional<std::string> path_;
