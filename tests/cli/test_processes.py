@@ -60,6 +60,14 @@ def test_threads_share_mappings_but_not_names(tmp_path):
                                       (":11", "[unknown]")]
 
 
+def test_thread_keeps_its_name_while_it_exits(tmp_path):
+    data = pd.Recording()
+    data.comm(7, "app")
+    data.add(4, pd.words(7 << 32 | 7, 7 << 32 | 7, 0), pid=7)
+    data.sample(7, 0x1800)
+    assert places(data, tmp_path) == [("app", "[unknown]")]
+
+
 def test_kernel_modules_and_bpf_programs(tmp_path):
     base = 0xffffffff00000000
     data = pd.Recording()

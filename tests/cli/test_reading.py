@@ -157,6 +157,7 @@ def test_branch_call_stack_starts_at_the_sampled_instruction(tmp_path):
 def test_forms_that_perf_writes(flags, tmp_path):
     path = perf_record(tmp_path / "data", "-g", "-e", "cpu-clock:u", *flags, *BUSY,
                        perf=current_perf())
-    theirs = run(current_perf(), "script", "-i", path, "-F", "tid,time,period,ip").stdout
+    words = ["script", "-i", path, "-F", "tid,time,period,ip", "--no-inline"]
+    theirs = run(current_perf(), *words).stdout
     assert theirs.count("\n\n") > 10
-    assert hotline("script", "-i", path, "-F", "tid,time,period,ip").stdout == theirs
+    assert hotline(*words).stdout == theirs
