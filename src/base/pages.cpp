@@ -1,6 +1,7 @@
 #include "base/pages.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <new>
@@ -14,6 +15,13 @@ constexpr size_t kSmallStep = size_t{64} << 10;
 constexpr size_t kHugePage = size_t{2} << 20;
 
 }  // namespace
+
+void prefer_huge_pages(void* block, size_t size) {
+  if (size < kHugePage) return;
+  // All of it, with the pages that it shares: a mapping that is split can no longer be resized.
+  const size_t lead = reinterpret_cast<uintptr_t>(block) % ::getpagesize();
+  ::madvise(static_cast<std::byte*>(block) - lead, size + lead, MADV_HUGEPAGE);
+}
 
 Pages::~Pages() {
   if (data_ != nullptr) ::munmap(data_, capacity_);
@@ -37,7 +45,7 @@ void Pages::grow(size_t size) {
                                                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
                                        : ::mremap(data_, capacity_, size, MREMAP_MAYMOVE);
   if (grown == MAP_FAILED) throw std::bad_alloc();
-  if (step == kHugePage) ::madvise(grown, size, MADV_HUGEPAGE);
+  prefer_huge_pages(grown, size);
   data_ = static_cast<std::byte*>(grown);
   capacity_ = size;
 }

@@ -12,6 +12,9 @@
 
 namespace hotline {
 
+// Does nothing for a block that is smaller than one.
+void prefer_huge_pages(void* block, size_t size);
+
 class Pages {
  public:
   Pages() = default;

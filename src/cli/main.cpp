@@ -1,7 +1,22 @@
+#include <cstdlib>
+#include <new>
 #include <string>
 #include <vector>
 
+#include "base/pages.h"
 #include "cli/command.h"
+
+// Large tables are touched at random and only briefly, so page faults and TLB misses would be most
+// of their cost. malloc asks for huge pages only if the environment tells it to.
+void* operator new(std::size_t size) {
+  void* const block = std::malloc(size);
+  if (block == nullptr) throw std::bad_alloc();
+  hotline::prefer_huge_pages(block, size);
+  return block;
+}
+
+void operator delete(void* block) noexcept { std::free(block); }
+void operator delete(void* block, std::size_t /*size*/) noexcept { std::free(block); }
 
 int main(int argc, char** argv) {
   return hotline::cli::run_command_line(std::vector<std::string>(argv + 1, argv + argc));

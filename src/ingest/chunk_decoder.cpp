@@ -67,7 +67,8 @@ void ChunkDecoder::decode_sample(perfdata::Record record, size_t row, DecodedChu
 
 StackId ChunkDecoder::add_stack(std::span<const LocationId> frames, DecodedChunk& decoded) {
   const KnownStack fresh{frames_.size(), StackId::at(decoded.stack_sizes.size())};
-  const uint64_t hash = absl::Hash<std::string_view>()(as_text(std::as_bytes(frames)));
+  const std::string_view text = as_text(std::as_bytes(frames));
+  const uint64_t hash = absl::HashOf(absl::string_view(text.data(), text.size()));
   const auto [entry, is_new] = stacks_by_hash_.try_emplace(hash, fresh);
   const KnownStack known = entry->second;
   if (!is_new && decoded.stack_sizes[known.id.value] == frames.size() &&

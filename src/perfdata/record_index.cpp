@@ -42,6 +42,7 @@ Walk walk(Bytes records, size_t begin, size_t limit) {
       break;
     }
     if (record.type() == RecordType::Sample) [[likely]] {
+      prefetch_after(record);
       ++samples;
     } else if (record.trailer_size() > room - record.size()) {
       result.stop = {at, true};

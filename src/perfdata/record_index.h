@@ -12,6 +12,19 @@
 
 namespace hotline::perfdata {
 
+// A walk waits for memory at each header, unless the bytes ahead of it are already on their way.
+// Unless it is inlined, g++ finds that this has no effect and drops the call.
+[[gnu::always_inline]] inline void prefetch_after(Record record) {
+  constexpr size_t kCacheLine = 64;
+  constexpr size_t kDistance = 4096;
+  constexpr size_t kLongRecord = 1024;  // Most of what such records hold is never read.
+  const Bytes bytes = record.bytes();
+  if (bytes.size() > kLongRecord) return;
+  for (size_t at = 0; at < bytes.size(); at += kCacheLine) {
+    __builtin_prefetch(bytes.data() + kDistance + at);
+  }
+}
+
 // A run of whole records. Its bounds depend on the data alone.
 struct Chunk {
   Bytes bytes;
@@ -22,6 +35,7 @@ struct Chunk {
   void for_each_sample(Visit visit) const {
     for (const std::byte* at = bytes.data(); at != bytes.data() + bytes.size();) {
       const Record record(at);
+      prefetch_after(record);
       at += record.size();
       if (record.type() == RecordType::Sample) [[likely]] {
         visit(record);
