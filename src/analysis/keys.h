@@ -5,8 +5,7 @@
 
 #include <compare>
 #include <cstdint>
-#include <span>
-#include <string>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -44,6 +43,9 @@ struct Context {
   uint32_t cpu = kUnknownCpu;  // Under Socket alone, the first CPU of the socket.
   EventId event = EventId::none();
 
+  std::optional<uint32_t> known_cpu() const {
+    return cpu == kUnknownCpu ? std::nullopt : std::optional(cpu);
+  }
   auto operator<=>(const Context&) const = default;
 
   template <typename Hash>

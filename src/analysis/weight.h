@@ -15,6 +15,9 @@ struct Weight {
     period += other.period;
     return *this;
   }
+  Weight operator-(const Weight& part) const {
+    return {samples - part.samples, period - part.period};
+  }
   bool operator==(const Weight&) const = default;
 };
 

@@ -40,6 +40,11 @@ Output::~Output() {
 
 bool Output::is_terminal() const { return ::isatty(fd_) != 0; }
 
+bool Output::is_file() const {
+  struct stat status{};
+  return ::fstat(fd_, &status) == 0 && !S_ISFIFO(status.st_mode) && !is_terminal();
+}
+
 void Output::flush() {
   write_all(fd_, as_bytes(view()), name_);
   clear();

@@ -24,6 +24,8 @@ class Output : public TextBuffer {
   static Output standard() { return Output("-"); }
 
   bool is_terminal() const;
+  // Not a terminal, nor a pipe that may lead to one.
+  bool is_file() const;
   void flush();
   // Call between rows of a long result, to bound the memory that it takes.
   void flush_if_full();

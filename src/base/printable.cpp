@@ -1,15 +1,26 @@
 #include "base/printable.h"
 
-#include <algorithm>
-
 namespace hotline {
+namespace {
+
+constexpr unsigned char kC1Lead = 0xc2;  // UTF-8 spells U+0080 to U+009F as c2 80 to c2 9f.
+
+bool is_c0(unsigned char c) { return c < 0x20 || c == 0x7f; }
+
+bool is_plain(std::string_view text) {
+  uint8_t suspects = 0;  // Without an early exit, the compiler can vectorise the loop.
+  for (const unsigned char c : text) suspects |= uint8_t{is_c0(c)} | uint8_t{c == kC1Lead};
+  return suspects == 0;
+}
+
+}  // namespace
+
+void put_printable(TextBuffer& out, std::string_view text) {
+  is_plain(text) ? out.put(text) : out.put(printable(text));
+}
 
 std::string printable(std::string_view text) {
-  constexpr unsigned char kC1Lead = 0xc2;  // UTF-8 spells U+0080 to U+009F as c2 80 to c2 9f.
-  const auto is_c0 = [](unsigned char c) { return c < 0x20 || c == 0x7f; };
-  if (std::ranges::none_of(text, [&](unsigned char c) { return is_c0(c) || c == kC1Lead; })) {
-    return std::string(text);
-  }
+  if (is_plain(text)) return std::string(text);
   std::string shown;
   for (size_t i = 0; i < text.size(); ++i) {
     const auto c = static_cast<unsigned char>(text[i]);

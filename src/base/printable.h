@@ -10,6 +10,7 @@ namespace hotline {
 
 // For terminals and line-based formats: each control character (C0, DEL and C1) becomes \xNN.
 std::string printable(std::string_view text);
+void put_printable(TextBuffer& out, std::string_view text);
 
 // One CSV cell of text: quoted where needed, and with an apostrophe before anything that a
 // spreadsheet would run as a formula.

@@ -7,6 +7,7 @@ std::vector<CommandEntry> all_commands() {
       // Capture.
 
       // Analyse.
+      report_command(),
       script_command(),
       annotate_command(),
 

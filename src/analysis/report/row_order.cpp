@@ -19,11 +19,6 @@ std::strong_ordering by_function(const Profile& profile, FunctionId a, FunctionI
   return order != 0 ? order : a <=> b;
 }
 
-uint64_t amount(const Cost& cost, Measure measure) {
-  if (measure == Measure::TotalShare) return cost.total.period;
-  return measure == Measure::Samples ? cost.self.samples : cost.self.period;
-}
-
 std::strong_ordering largest_first(Measure measure, const ReportTable& table, const ReportRow& a,
                                    const ReportRow& b) {
   for (size_t event = 0; event < table.events.size(); ++event) {

@@ -15,6 +15,12 @@ namespace hotline::analysis {
 // Perf's Children, Overhead (or Self), Samples and Period. The last two are of self cost.
 enum class Measure : uint8_t { TotalShare, SelfShare, Samples, Period };
 
+// For a share, its numerator.
+inline uint64_t amount(const Cost& cost, Measure measure) {
+  if (measure == Measure::TotalShare) return cost.total.period;
+  return measure == Measure::Samples ? cost.self.samples : cost.self.period;
+}
+
 using Field = std::variant<Measure, Key>;
 
 enum class EventLayout : uint8_t {

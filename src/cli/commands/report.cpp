@@ -1,0 +1,143 @@
+#include "text/report/report.h"
+
+#include "analysis/event_sets.h"
+#include "cli/commands.h"
+#include "cli/filter_options.h"
+#include "cli/recording_input.h"
+#include "cli/report_options.h"
+#include "text/recording/header.h"
+#include "text/recording/record_stats.h"
+#include "text/verdict.h"
+
+namespace hotline::cli {
+namespace {
+
+constexpr std::string_view kHeaderHint =
+    "# To display the perf.data header info, please use --header/--header-only options.\n";
+
+class ReportCommand : public Command {
+ public:
+  OptionTable options() override {
+    return input_.options() + filter_.options() + report_.options() +
+           OptionTable{
+               {"--header", "Begin with what the recording says of itself", set(shows_header_)},
+               {"--header-only", "Print only that", set(mode_, Mode::Header)},
+               {"-I, --show-info", "Add the topology and the caches to it", set(shows_all_info_)},
+               {"--stats", "Print only the number of records of each type",
+                set(mode_, Mode::Stats)},
+           };
+  }
+
+  int run(std::span<const std::string> /*operands*/) override {
+    const bool is_text = report_.plan(false).format == ReportFormat::Text;
+    if (!is_text && (shows_header_ || mode_ != Mode::Samples)) {
+      fail_usage("--header, --header-only and --stats need --format text");
+    }
+    if (shows_header_ || mode_ == Mode::Header) {
+      text::write_header(input_.recording(progress_), input_.events(progress_), shows_all_info_,
+                         out_);
+    }
+    if (mode_ == Mode::Stats) {
+      const Profile profile = input_.load({.names = false}, progress_);
+      text::write_record_stats(input_.recording(progress_), profile, out_);
+    }
+    if (mode_ == Mode::Samples) report_samples();
+    progress_.finish();
+    out_.finish();
+    for (const std::string& note : notes_) tell_user(note);
+    return 0;
+  }
+
+ private:
+  enum class Mode : uint8_t { Samples, Header, Stats };
+
+  void report_samples() {
+    const bool has_stacks = std::ranges::any_of(input_.events(progress_), &Event::has_stacks);
+    ReportPlan plan = report_.plan(has_stacks);
+    const Profile profile = input_.load(plan.load, progress_);
+    const analysis::Filter filter = filter_.filter(profile);
+    progress_.stage("judge");
+    const std::vector<std::string> verdict = text::verdict_lines(profile);
+
+    progress_.stage("sum");
+    const bool has_rows = plan.format == ReportFormat::Folded
+                              ? write_folded(profile, filter, plan)
+                              : write_tables(profile, filter, plan, verdict);
+    if (profile.samples.size() == 0) {
+      notes_.emplace_back("the recording has no samples");
+    } else if (!has_rows) {
+      notes_.push_back(explain_empty_selection(profile, filter));
+    } else if (!has_stacks && (report_.asks_for_graphs() || plan.format == ReportFormat::Folded)) {
+      notes_.emplace_back("the recording has no stacks: record with -g");
+    }
+    notes_.insert(notes_.end(), verdict.begin(), verdict.end());
+  }
+
+  // Returns whether there were any rows, as does the next.
+  bool write_tables(const Profile& profile, const analysis::Filter& filter, ReportPlan& plan,
+                    std::span<const std::string> verdict) {
+    const analysis::Selection selection(profile, filter);
+    const std::vector<analysis::ReportTable> tables =
+        analysis::report_tables(selection, plan.query);
+    std::optional<analysis::RowGraphs> graphs;
+    if (plan.graphs && !profile.samples.stack.empty()) {
+      progress_.stage("find call paths");
+      graphs.emplace(selection, plan.query, tables, *plan.graphs);
+    }
+    begin_writing();
+    elide_constant_columns(filter, plan);
+    plan.style.time_slices = filter_.time_text();
+    const text::Report report{profile, plan.query, tables, graphs ? &*graphs : nullptr, plan.style};
+    if (plan.format == ReportFormat::Json) {
+      text::write_report_json(report, verdict, out_);
+    } else if (plan.format == ReportFormat::Csv) {
+      text::write_report_csv(report, out_);
+    } else {
+      if (!shows_header_ && !plan.style.is_quiet) out_.put(kHeaderHint);
+      text::write_report_text(report, out_);
+    }
+    return std::ranges::any_of(tables, [](const auto& table) { return !table.rows.empty(); });
+  }
+
+  // Periods of different events cannot be added up, so the lines are those of one.
+  bool write_folded(const Profile& profile, analysis::Filter filter, const ReportPlan& plan) {
+    const auto sets = analysis::event_sets(analysis::Selection(profile, filter));
+    if (sets.empty()) return false;
+    if (sets.size() > 1) {
+      notes_.push_back(
+          fmt::format("these are the stacks of {}; --event chooses another, such as {}",
+                      sets[0].name, sets[1].name));
+    }
+    filter.events = sets[0].events;
+    const analysis::FunctionStacks stacks =
+        analysis::function_stacks(analysis::Selection(profile, filter), {{analysis::Key::Comm}},
+                                  plan.view, analysis::Namesakes::Merged);
+    begin_writing();
+    text::write_folded(profile, stacks, plan.style.labels, out_);
+    return !stacks.rows.empty();
+  }
+
+  // A status line would mingle with the results, unless they go to a file.
+  void begin_writing() { out_.is_file() ? progress_.stage("write") : progress_.finish(); }
+
+  RecordingInput input_;
+  FilterOptions filter_;
+  ReportOptions report_;
+  Mode mode_ = Mode::Samples;
+  bool shows_header_ = false;
+  bool shows_all_info_ = false;
+
+  Output out_ = Output::standard();
+  Progress progress_;
+  std::vector<std::string> notes_;  // For standard error, after the results.
+};
+
+}  // namespace
+
+CommandEntry report_command() {
+  return {.name = "report",
+          .summary = "Show where the samples of a recording fell",
+          .make = make_command<ReportCommand>};
+}
+
+}  // namespace hotline::cli

@@ -1,0 +1,283 @@
+#include "cli/report_options.h"
+
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+#include <array>
+
+#include "analysis/time_ranges.h"
+
+namespace hotline::cli {
+namespace {
+
+using analysis::Direction;
+using analysis::EventLayout;
+using analysis::Field;
+using analysis::Key;
+using analysis::Measure;
+using text::GraphMode;
+using text::GraphValue;
+
+template <typename T>
+struct Named {
+  std::string_view name;
+  T value;
+};
+
+// The first entry that `word` abbreviates, as perf has it: "sym" for "symbol".
+template <typename T, size_t N>
+const Named<T>* find_named(const std::array<Named<T>, N>& table, std::string_view word) {
+  const std::string lower = absl::AsciiStrToLower(std::string(word));
+  const auto found =
+      std::ranges::find_if(table, [&](const auto& entry) { return entry.name.starts_with(lower); });
+  return found == table.end() ? nullptr : &*found;
+}
+
+constexpr auto kFields = std::to_array<Named<Field>>({
+    {"comm", Key::Comm},
+    {"pid", Key::Thread},
+    {"tid", Key::Thread},
+    {"tgid", Key::Process},
+    {"dso", Key::Module},
+    {"symbol", Key::Function},
+    {"srcline", Key::SourceLine},
+    {"srcfile", Key::SourceFile},
+    {"cpu", Key::Cpu},
+    {"socket", Key::Socket},
+    {"time", Key::Time},
+    {"overhead", Measure::SelfShare},
+    {"overhead_children", Measure::TotalShare},
+    {"sample", Measure::Samples},
+    {"period", Measure::Period},
+});
+constexpr auto kGraphModes = std::to_array<Named<std::optional<GraphMode>>>({
+    {"graph", GraphMode::Graph},
+    {"flat", GraphMode::Flat},
+    {"fractal", GraphMode::Fractal},
+    {"folded", GraphMode::Folded},
+    {"none", std::nullopt},
+});
+constexpr auto kDirections = std::to_array<Named<Direction>>({
+    {"caller", Direction::ToCallees},
+    {"callee", Direction::ToCallers},
+});
+constexpr auto kGraphValues = std::to_array<Named<GraphValue>>({
+    {"percent", GraphValue::Percent},
+    {"period", GraphValue::Period},
+    {"count", GraphValue::Count},
+});
+
+template <typename T>
+void add_once(std::vector<T>& list, const T& item) {
+  if (std::ranges::find(list, item) == list.end()) list.push_back(item);
+}
+
+double percent_value(std::string_view text) {
+  const auto percent = number_value<double>(text.substr(0, text.find_last_not_of('%') + 1));
+  if (percent >= 0 && percent <= 100) return percent;
+  fail_usage("'{}' is not a percentage from 0 to 100", text);
+}
+
+Time duration_value(std::string_view text) {
+  constexpr auto kUnits = std::to_array<Named<Time>>(
+      {{"ns", 1}, {"us", 1000}, {"ms", 1'000'000}, {"s", kNanosPerSecond}, {"", 1}});
+  const auto& [suffix, unit] = *std::ranges::find_if(
+      kUnits, [&](const Named<Time>& entry) { return text.ends_with(entry.name); });
+  const Time duration =
+      analysis::parse_decimal_time(trim(text.substr(0, text.size() - suffix.size())), unit)
+          .value_or(0);
+  if (duration == 0) fail_usage("'{}' is not a duration such as 100ms", text);
+  return duration;
+}
+
+std::vector<size_t> width_values(std::string_view list) {
+  std::vector<size_t> widths;
+  for (const auto word : split_words(list, ",")) widths.push_back(number_value<uint16_t>(word));
+  return widths;
+}
+
+}  // namespace
+
+OptionTable ReportOptions::options() { return row_options() + layout_options(); }
+
+OptionTable ReportOptions::row_options() {
+  analysis::ReportQuery& query = plan_.query;
+  return {
+      {"-s, --sort KEYS",
+       "Group by comm, pid, tid, tgid, dso, symbol, srcline, srcfile, cpu, socket, time",
+       [this](std::string_view list) { read_fields(list, sort_); }},
+      {"--children", "Show each row's total with its callees (the default)", set(shows_children_)},
+      {"--no-children", "Show self cost only", set(shows_children_, false)},
+      {"-g, --call-graph [LIST]",
+       "graph|flat|fractal|folded|none, THRESHOLD[,LIMIT], caller|callee, percent|period|count",
+       [this](std::string_view list) { read_call_graph(list); }},
+      {"-G, --inverted", "Call graphs run from the callers down",
+       set(direction_, Direction::ToCallees)},
+      {"--inline", "Show inlined functions in stacks (the default)", set(plan_.view.inlines)},
+      {"--no-inline", "Show real functions only", set(plan_.view.inlines, false)},
+      {"--max-stack N", "Read at most N frames of a stack, from the leaf",
+       [this](std::string_view value) {
+         plan_.view.max_depth = std::max(1U, number_value<uint32_t>(value));
+       }},
+      {"--percent-limit PERCENT", "Leave out rows and call paths below this share",
+       [this](std::string_view value) {
+         graph_threshold_ = plan_.query.min_percent = percent_value(value);
+       }},
+      {"--percentage KIND", "absolute (the default), or relative to the filtered samples",
+       store_choice<bool>(query.is_relative, {{"absolute", false}, {"relative", true}})},
+      {"--symbol-filter TEXT", "Show only rows whose function contains TEXT",
+       store_text(query.name_part)},
+      {"-U, --hide-unresolved", "Leave out rows of bare addresses", set(query.hides_unnamed)},
+      {"--group", "Show events side by side", set(query.layout, EventLayout::Together)},
+      {"--no-group", "Give each event its own table", set(query.layout, EventLayout::Apart)},
+      {"--skip-empty", "Leave out events without samples (always so)", already_so()},
+      {"--time-quantum DURATION", "The step of the key 'time' (default 100ms)",
+       [this](std::string_view value) { plan_.query.grouping.time_step = duration_value(value); }},
+  };
+}
+
+OptionTable ReportOptions::layout_options() {
+  text::ReportStyle& style = plan_.style;
+  return {
+      {"--stdio", "Print text", already_so()},
+      {"--format FORMAT", "text, json, csv or folded",
+       store_choice<ReportFormat>(plan_.format, {{"text", ReportFormat::Text},
+                                                 {"json", ReportFormat::Json},
+                                                 {"csv", ReportFormat::Csv},
+                                                 {"folded", ReportFormat::Folded}})},
+      {"-n, --show-nr-samples", "Add a column of sample counts", set(shows_samples_)},
+      {"--show-total-period", "Add a column of periods", set(shows_period_)},
+      {"-F, --fields LIST", "The columns: keys, overhead, overhead_children, sample, period",
+       [this](std::string_view list) { read_fields(list, fields_); }},
+      {"-H, --hierarchy", "Nest the rows, a level for each key", set(plan_.query.is_hierarchy)},
+      {"-q, --quiet", "Print no headings", set(style.is_quiet)},
+      {"-t, --field-separator TEXT", "Put TEXT between columns", store_text(style.table.separator)},
+      {"-w, --column-widths LIST", "Fix the widths of the columns",
+       [&style](std::string_view list) { style.table.widths = width_values(list); }},
+      {"--ns", "Show times in nanoseconds", set(style.labels.nanoseconds)},
+      {"--full-source-path", "Show source files with their folders",
+       set(style.labels.full_source_paths)},
+      {"--demangle", "Show C++ and Rust names as written (the default)",
+       set(style.labels.demangles)},
+      {"--no-demangle", "Show the linker's symbols", set(style.labels.demangles, false)},
+  };
+}
+
+void ReportOptions::read_fields(std::string_view list, std::vector<Field>& fields) {
+  fields.clear();
+  if (list.starts_with('+')) {
+    if (&fields == &fields_) fields.emplace_back(Measure::SelfShare);
+    fields.insert(fields.end(), {Key::Comm, Key::Module, Key::Function});
+  }
+  for (const std::string_view word : split_words(list, "+, ")) {
+    const Named<Field>* const field = find_named(kFields, word);
+    if (field == nullptr) {
+      std::string known;
+      for (const auto& entry : kFields) known += fmt::format(" {}", entry.name);
+      fail_usage("there is no key '{}'; the keys are{}", word, known);
+    }
+    if (field->name == "tid") plan_.style.labels.calls_threads_pid = false;
+    add_once(fields, field->value);
+  }
+  if (fields.empty()) fail_usage("the list is empty");
+}
+
+void ReportOptions::read_call_graph(std::string_view list) {
+  shows_graphs_ = true;
+  size_t numbers = 0;
+  for (const std::string_view word : split_words(list, ",")) {
+    if (const auto* mode = find_named(kGraphModes, word)) {
+      shows_graphs_ = mode->value.has_value();
+      plan_.style.graph.mode = mode->value.value_or(GraphMode::Graph);
+    } else if (const auto* direction = find_named(kDirections, word)) {
+      direction_ = direction->value;
+    } else if (const auto* value = find_named(kGraphValues, word)) {
+      plan_.style.graph.value = value->value;
+    } else if (std::string_view("function").starts_with(word)) {
+      continue;
+    } else if (absl::ascii_isalpha(word[0]) || numbers == 2) {
+      fail_usage("'{}' is not supported; see --help for what is", word);
+    } else if (numbers++ == 0) {
+      graph_threshold_ = percent_value(word);
+    } else {
+      const auto limit = number_value<uint32_t>(word);
+      plan_.style.graph.limit = limit == 0 ? UINT32_MAX : limit;
+    }
+  }
+}
+
+void ReportOptions::choose_columns(ReportPlan& plan) const {
+  std::vector<Field>& columns = plan.style.columns;
+  columns = fields_;
+  if (fields_.empty()) {
+    if (plan.query.totals) columns.emplace_back(Measure::TotalShare);
+    columns.emplace_back(Measure::SelfShare);
+  }
+  if (shows_samples_) add_once<Field>(columns, Measure::Samples);
+  if (shows_period_) add_once<Field>(columns, Measure::Period);
+  for (const Field& field : sort_) add_once(columns, field);
+  const auto is_key = [](const Field& field) { return std::holds_alternative<Key>(field); };
+  if (std::ranges::none_of(columns, is_key)) {
+    columns.insert(columns.end(), {Key::Comm, Key::Module, Key::Function});
+  }
+  for (const Field& field : columns) {
+    if (is_key(field)) plan.query.grouping.keys.push_back(std::get<Key>(field));
+  }
+  if (!fields_.empty()) {
+    plan.query.order = sort_.empty() ? fields_ : sort_;
+  } else if (!sort_.empty() && !is_key(sort_.front())) {
+    plan.query.order = sort_;
+  }
+}
+
+ReportPlan ReportOptions::plan(bool has_stacks) const {
+  ReportPlan plan = plan_;
+  analysis::ReportQuery& query = plan.query;
+  const bool is_text = plan.format == ReportFormat::Text;
+  const bool is_folded = plan.format == ReportFormat::Folded;
+  if (!is_text && query.is_hierarchy) fail_usage("--hierarchy needs --format text");
+  if (asks_for_graphs() && (is_folded || plan.format == ReportFormat::Csv)) {
+    fail_usage("--call-graph needs --format text or json");
+  }
+  if (is_folded && (!sort_.empty() || !fields_.empty())) {
+    fail_usage("--format folded has no columns to choose with --sort or --fields");
+  }
+  if (!is_text) query.layout = EventLayout::Apart;
+
+  const bool lists_totals = std::ranges::count(fields_, Field(Measure::TotalShare)) > 0;
+  if (has_stacks && (fields_.empty() ? shows_children_ : lists_totals) && !query.is_hierarchy) {
+    query.totals = plan.view;
+  }
+  choose_columns(plan);
+  if (has_stacks && shows_graphs_.value_or(is_text)) {
+    const text::GraphStyle& style = plan.style.graph;
+    const bool is_fractal = is_text && style.mode == GraphMode::Fractal;
+    const bool is_tree = is_fractal || (is_text && style.mode == GraphMode::Graph);
+    plan.graphs = {direction_.value_or(query.totals ? Direction::ToCallees : Direction::ToCallers),
+                   plan.view, graph_threshold_, is_fractal, is_tree ? style.limit : UINT32_MAX};
+    query.callers_first = query.totals.has_value();
+  }
+  plan.load.stacks = query.totals || plan.graphs || is_folded;
+  plan.load.inlines = plan.load.stacks && plan.view.inlines;
+  plan.load.source_lines =
+      query.grouping.has(Key::SourceLine) || query.grouping.has(Key::SourceFile);
+  return plan;
+}
+
+void elide_constant_columns(const analysis::Filter& filter, ReportPlan& plan) {
+  std::vector<Field> columns = plan.style.columns;
+  const auto elide = [&](Key key, std::string_view name, const std::vector<std::string>& values) {
+    if (values.size() != 1) return;
+    plan.style.constants.push_back(fmt::format("{}: {}", name, values[0]));
+    // With totals, the callers of the chosen code have rows too.
+    if (key == Key::Comm || !plan.query.totals) std::erase(columns, Field(key));
+  };
+  elide(Key::Comm, "comm", filter.comms);
+  elide(Key::Module, "dso", filter.dsos);
+  elide(Key::Function, "symbol", filter.symbols);
+  if (plan.style.columns.size() - columns.size() < plan.query.grouping.keys.size()) {
+    plan.style.columns = columns;
+  }
+}
+
+}  // namespace hotline::cli

@@ -1,0 +1,174 @@
+// JSON and CSV, which have the same fields.
+#include <cmath>
+
+#include "base/json_writer.h"
+#include "base/printable.h"
+#include "text/report/labels.h"
+#include "text/report/report.h"
+
+namespace hotline::text {
+namespace {
+
+using analysis::Key;
+using analysis::ReportRow;
+using analysis::ReportTable;
+
+template <typename T>
+std::optional<T> known_if(bool is_known, T value) {
+  return is_known ? std::optional(value) : std::nullopt;
+}
+
+// Calls field(name, value) for the fields of one key. What is unknown is an empty optional.
+template <typename Field>
+void key_fields(Key key, const Report& report, const ReportRow& row, Field field) {
+  const Profile& profile = report.profile;
+  const analysis::Grouping& grouping = report.query.grouping;
+  const analysis::Context& context = row.context;
+  const auto thread = [&]() -> const Thread& { return profile.threads[context.thread]; };
+  const auto file = [&] {
+    return known_if(row.code.file.valid(),
+                    source_file_name(profile, row.code.file, {.full_source_paths = true}));
+  };
+  switch (key) {
+    case Key::Event:
+      return;
+    case Key::Comm:
+      return field("comm", std::string_view(thread().name));
+    case Key::Process:
+      if (grouping.has(Key::Thread)) return;
+      field("pid", thread().pid);
+      return field("process", std::string_view(thread().process_name));
+    case Key::Thread:
+      field("pid", thread().pid);
+      field("tid", thread().tid);
+      return field("thread", std::string_view(thread().name));
+    case Key::Cpu:
+      return field("cpu", context.known_cpu());
+    case Key::Socket:
+      return field("socket", analysis::socket_of(profile, context.cpu));
+    case Key::Time:
+      return field("time_ns", known_if(profile.events[context.event].has_time, context.time));
+    case Key::Module:
+      return field("dso", std::string_view(profile.modules[row.code.module].name));
+    case Key::Function:
+      field("symbol", function_name(profile.functions[row.code.function], report.style.labels));
+      return field("inlined", profile.functions[row.code.function].kind == FunctionKind::Inlined);
+    case Key::SourceFile:
+      if (grouping.has(Key::SourceLine)) return;
+      return field("srcfile", file());
+    case Key::SourceLine:
+      field("srcfile", file());
+      return field("line", known_if(row.code.line != 0, row.code.line));
+  }
+}
+
+template <typename Field>
+void row_fields(const Report& report, const ReportTable& table, const ReportRow& row, Field field) {
+  for (const Key key : report.query.grouping.keys) key_fields(key, report, row, field);
+  const analysis::Cost& cost = table.costs_of(row)[0];
+  const auto percent = [&](const analysis::Weight& weight) {
+    return std::round(analysis::percent(weight.period, table.events[0].whole.period) * 1e6) / 1e6;
+  };
+  field("samples", cost.self.samples);
+  field("period", cost.self.period);
+  field("percent", percent(cost.self));
+  if (!report.query.totals) return;
+  field("total_samples", cost.total.samples);
+  field("total_period", cost.total.period);
+  field("total_percent", percent(cost.total));
+}
+
+void write_json_paths(const Report& report, size_t table, size_t row, JsonWriter& json) {
+  json.key("paths").begin_array();
+  if (report.has_graph(table, row)) {
+    const analysis::CallTree tree = report.graphs->graph(table, row);
+    for (const uint32_t node : analysis::heaviest_endings(tree, report.graphs->min_period(table),
+                                                          report.style.graph.limit)) {
+      json.begin_object();
+      json.key("functions").begin_array();
+      for (const FunctionId function : analysis::path_to(tree, node)) {
+        json.value(function_name(report.profile.functions[function], report.style.labels));
+      }
+      json.end_array();
+      json.field("samples", tree.nodes[node].ending.samples);
+      json.field("period", tree.nodes[node].ending.period);
+      json.end_object();
+    }
+  }
+  json.end_array();
+}
+
+void write_json_rows(const Report& report, size_t index, Output& out) {
+  const ReportTable& table = report.tables[index];
+  write_in_pieces(report, index, out, [&](size_t row, TextBuffer& piece) {
+    piece.put(row == 0 ? "\n" : ",\n");
+    JsonWriter json(piece);
+    json.begin_object();
+    row_fields(report, table, table.rows[row],
+               [&](std::string_view name, const auto& value) { json.field(name, value); });
+    if (report.graphs != nullptr) write_json_paths(report, index, row, json);
+    json.end_object();
+  });
+}
+
+void put_csv(TextBuffer& out, std::string_view text) { put_csv_text(out, text); }
+void put_csv(TextBuffer& out, bool flag) { out.put(flag ? "true" : "false"); }
+void put_csv(TextBuffer& out, double number) { out.fixed(number, 6); }
+void put_csv(TextBuffer& out, std::integral auto number) { out.decimal(number); }
+template <typename T>
+void put_csv(TextBuffer& out, const std::optional<T>& value) {
+  if (value) put_csv(out, *value);
+}
+
+}  // namespace
+
+void write_report_json(const Report& report, std::span<const std::string> verdict, Output& out) {
+  JsonWriter json(out);
+  json.begin_object();
+  json.field("lost_samples", report.profile.diagnostics.lost_samples);
+  json.key("warnings").begin_array();
+  for (const std::string& line : report.profile.diagnostics.warnings) json.value(line);
+  for (const std::string& line : verdict) json.value(line);
+  json.end_array();
+  json.key("events").begin_array();
+  for (size_t index = 0; index < report.tables.size(); ++index) {
+    const analysis::ReportEvent& totals = report.tables[index].events[0];
+    const Event& event = report.profile.events[totals.id];
+    json.begin_object();
+    json.field("name", event.name);
+    json.field("unit", std::string_view(event.unit == EventUnit::Nanoseconds ? "ns" : "count"));
+    json.field("samples", totals.whole.samples);
+    json.field("period", totals.whole.period);
+    json.key("rows").begin_array();
+    write_json_rows(report, index, out);
+    json.end_array();
+    json.end_object();
+  }
+  json.end_array();
+  json.end_object();
+  out.put('\n');
+}
+
+void write_report_csv(const Report& report, Output& out) {
+  // The names of the fields come with a row, so a report without rows is an empty file.
+  bool needs_heading = !report.style.is_quiet;
+  for (size_t index = 0; index < report.tables.size(); ++index) {
+    const ReportTable& table = report.tables[index];
+    if (!table.rows.empty() && std::exchange(needs_heading, false)) {
+      out.put("event");
+      row_fields(report, table, table.rows[0],
+                 [&](std::string_view name, const auto&) { out.format(",{}", name); });
+      out.put('\n');
+    }
+    write_in_pieces(report, index, out, [&](size_t row, TextBuffer& piece) {
+      put_csv_text(piece, report.profile.events[table.events[0].id].name);
+      row_fields(report, table, table.rows[row], [&](std::string_view, const auto& value) {
+        piece.put(',');
+        put_csv(piece, value);
+      });
+      piece.put('\n');
+    });
+  }
+}
+
+}  // namespace hotline::text

@@ -1,0 +1,143 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/printable.h"
+#include "base/words.h"
+#include "text/report/call_graph.h"
+#include "text/report/labels.h"
+#include "text/report/report.h"
+
+namespace hotline::text {
+namespace {
+
+using analysis::Field;
+using analysis::Key;
+using analysis::Measure;
+using analysis::ReportTable;
+
+constexpr size_t kShareWidth = 8;
+constexpr size_t kCountWidth = 12;
+constexpr size_t kLevelIndent = 3;
+
+std::string_view title(Measure measure, bool has_totals) {
+  if (measure == Measure::TotalShare) return "Children";
+  if (measure == Measure::SelfShare) return has_totals ? "Self" : "Overhead";
+  return measure == Measure::Samples ? "Samples" : "Period";
+}
+
+// A figure for each event of the table.
+TextColumn measure_column(Measure measure, const Report& report, const ReportTable& table) {
+  const bool is_share = measure == Measure::TotalShare || measure == Measure::SelfShare;
+  const size_t width = is_share ? kShareWidth : kCountWidth;
+  const size_t digits = report.style.table.separator.empty() ? width - 1 : 0;
+  const auto cell = [&table, measure, is_share, digits](size_t row, TextBuffer& out) {
+    const std::span<const analysis::Cost> costs = table.costs_of(table.rows[row]);
+    for (size_t i = 0; i < costs.size(); ++i) {
+      const uint64_t amount = analysis::amount(costs[i], measure);
+      out.put(' ');
+      if (is_share) {
+        put_percent(out, analysis::percent(amount, table.events[i].whole.period), digits);
+      } else {
+        out.decimal(amount, digits);
+      }
+    }
+  };
+  return {std::string(title(measure, report.query.totals.has_value())), cell, Align::Right,
+          width * table.events.size()};
+}
+
+std::vector<TextColumn> columns(const Report& report, const ReportTable& table) {
+  std::vector<TextColumn> columns;
+  for (const Field& field : report.style.columns) {
+    if (const Measure* measure = std::get_if<Measure>(&field)) {
+      columns.push_back(measure_column(*measure, report, table));
+    } else if (!report.query.is_hierarchy) {
+      columns.push_back(
+          key_column(std::get<Key>(field), report.profile, table, report.style.labels));
+    }
+  }
+  return columns;
+}
+
+// The keys of a hierarchy share one column, and a row moves to the right by its level.
+std::vector<TextColumn> hierarchy_columns(const Report& report, const ReportTable& table) {
+  std::vector<TextColumn> levels;
+  std::vector<std::string_view> titles;
+  for (const Key key : report.query.grouping.keys) {
+    levels.push_back(key_column(key, report.profile, table, report.style.labels));
+  }
+  titles.reserve(levels.size());
+  for (const TextColumn& level : levels) titles.push_back(trim(level.title));
+  const std::string title = fmt::format("{}", fmt::join(titles, " / "));
+
+  std::vector<TextColumn> shown = columns(report, table);
+  if (shown.empty()) shown.push_back(measure_column(Measure::SelfShare, report, table));
+  const size_t depth = levels.size() - 1;
+  shown.front().width += kLevelIndent * depth;
+  shown.front().cell = [&table, figure = shown.front().cell, depth](size_t row, TextBuffer& out) {
+    figure(row, out);
+    out.repeat(' ', kLevelIndent * (depth - table.rows[row].level));
+  };
+  const auto label = [&table, levels](size_t row, TextBuffer& out) {
+    out.repeat(' ', kLevelIndent * table.rows[row].level);
+    levels[table.rows[row].level].cell(row, out);
+  };
+  shown.push_back({title, label, Align::Ragged, title.size()});
+  return shown;
+}
+
+std::string subject(const Report& report, const ReportTable& table) {
+  std::vector<std::string_view> names;
+  for (const auto& event : table.events) names.emplace_back(report.profile.events[event.id].name);
+  std::string text = fmt::format("{}", fmt::join(names, ", "));
+  const Event& first = report.profile.events[table.events[0].id];
+  if (names.size() > 1 && first.group_leader.valid()) {
+    const bool is_named = !first.group_name.empty() && first.group_name != "{anon_group}";
+    text = fmt::format("{} {{ {} }}", is_named ? first.group_name : "anon group", text);
+  }
+  text = fmt::format("{} '{}'", names.size() > 1 ? "events" : "event", text);
+  const std::string& slices = report.style.time_slices;
+  return slices.empty() ? text : fmt::format("{} (time slices: {})", text, slices);
+}
+
+void write_graph(const Report& report, size_t index, size_t row, TextBuffer& out) {
+  const ReportTable& table = report.tables[index];
+  const bool begins_with_function = report.query.grouping.keys.front() == Key::Function;
+  write_call_graph({report.profile, report.graphs->graph(index, row), report.style,
+                    table.events[0].whole.period, report.graphs->min_period(index),
+                    begins_with_function ? table.rows[row].code.function : FunctionId::none()},
+                   out);
+}
+
+void write_table(const Report& report, size_t index, Output& out) {
+  const ReportTable& table = report.tables[index];
+  const TextTable text((report.query.is_hierarchy ? hierarchy_columns : columns)(report, table),
+                       table.rows.size(), report.style.table);
+  if (!report.style.is_quiet) {
+    analysis::Weight whole;
+    for (const auto& event : table.events) whole += event.whole;
+    write_sample_totals(out, subject(report, table), whole);
+    text.write_heading(out);
+  }
+  write_in_pieces(report, index, out, [&](size_t row, TextBuffer& piece) {
+    text.write_row(row, piece);
+    if (report.has_graph(index, row)) write_graph(report, index, row, piece);
+  });
+  out.put("\n\n");
+}
+
+}  // namespace
+
+void write_report_text(const Report& report, Output& out) {
+  if (!report.style.is_quiet) {
+    out.put("#\n");
+    for (const std::string& constant : report.style.constants) {
+      out.format("# {}\n", printable(constant));
+    }
+    out.format("#\n# Total Lost Samples: {}\n#\n", report.profile.diagnostics.lost_samples);
+  }
+  for (size_t index = 0; index < report.tables.size(); ++index) write_table(report, index, out);
+}
+
+}  // namespace hotline::text

@@ -1,0 +1,17 @@
+// The verdict in words: a line for each finding, with what to do about it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/verdict.h"
+#include "profile/profile.h"
+
+namespace hotline::text {
+
+std::string describe(const analysis::Finding& finding, const Profile& profile);
+
+// None if nothing is off. They hold names from the recording, so show them as text.
+std::vector<std::string> verdict_lines(const Profile& profile);
+
+}  // namespace hotline::text
