@@ -1,0 +1,1 @@
+hotline_layer(notes LEVEL 2 USES base perfdata profile)

@@ -1,0 +1,53 @@
+#include "perfdata/writing/destination.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/error.h"
+
+namespace hotline::perfdata {
+
+Destination::Destination(std::string path) : path_(std::move(path)) {
+  struct stat status{};
+  if (path_.empty()) fail_usage("the recording's path is empty");
+  if (path_ == "-") {
+    take_standard_output();
+  } else if (::stat(path_.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
+    is_stream_ = true;
+    file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY));
+  } else {
+    std::string draft = path_ + ".XXXXXX";
+    file_ = Descriptor(::mkostemp(draft.data(), O_CLOEXEC));
+    if (file_) draft_path_ = std::move(draft);
+  }
+  if (!file_) fail_errno("cannot write", path_);
+}
+
+void Destination::take_standard_output() {
+  if (::isatty(STDOUT_FILENO) != 0) fail_usage("a recording cannot go to a terminal; use a pipe");
+  path_ = "standard output";
+  is_stream_ = true;
+  file_ = Descriptor(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
+  if (file_) ::dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
+Destination::~Destination() {
+  if (!draft_path_.empty()) ::unlink(draft_path_.c_str());
+}
+
+void Destination::publish() {
+  if (draft_path_.empty()) return;
+  struct stat status{};
+  if (::stat(path_.c_str(), &status) == 0 && status.st_size > 0 &&
+      std::rename(path_.c_str(), (path_ + ".old").c_str()) != 0) {
+    fail_errno("cannot keep the earlier recording as", path_ + ".old");
+  }
+  if (std::rename(draft_path_.c_str(), path_.c_str()) != 0) fail_errno("cannot write", path_);
+  draft_path_.clear();
+}
+
+}  // namespace hotline::perfdata
