@@ -50,7 +50,9 @@ void ChunkDecoder::decode_sample(perfdata::Record record, size_t row, DecodedChu
   samples_.time[row] = head.time;
   samples_.cpu[row] = head.cpu;
   samples_.period[row] = head.period;
-  samples_.location[row] = locator_.locate({head.ip}, privilege);
+  const bool is_nowhere = head.ip == 0 && job_.notes.role_of(event) == notes::EventRole::Waiting;
+  samples_.location[row] =
+      is_nowhere ? locator_.no_stack_marker() : locator_.locate({head.ip}, privilege);
   const LoadOptions& options = job_.options;
   if (options.data_addresses) {
     samples_.data_address[row] = {head.data_address};
@@ -58,8 +60,12 @@ void ChunkDecoder::decode_sample(perfdata::Record record, size_t row, DecodedChu
   }
   if (!needs_tail_) return;
 
-  const ParsedSample sample{attr, head, perfdata::parse_sample_tail(head, attr), privilege,
-                            samples_.location[row]};
+  const ParsedSample sample{attr,
+                            head,
+                            perfdata::parse_sample_tail(head, attr),
+                            privilege,
+                            samples_.location[row],
+                            job_.notes.role_of(event)};
   if (options.stacks) samples_.stack[row] = add_stack(stack_reader_.read(sample), decoded);
   if (options.branches) add_branches(sample.tail.branches);
   if (options.raw_fields) samples_.raw[row] = sample.tail.raw;

@@ -4,6 +4,8 @@
 #include "ingest/load_options.h"
 #include "ingest/locator.h"
 #include "ingest/side_band.h"
+#include "ingest/stack_unwinding.h"
+#include "notes/notes.h"
 #include "perfdata/recording.h"
 #include "symbols/binaries.h"
 
@@ -16,6 +18,8 @@ struct Job {
   symbols::Binaries& binaries;
   LoadOptions options;  // Less what the recording does not have.
   ReuseTimes reuse_times;
+  const notes::Notes& notes;
+  ModuleRules rules{side_band.history(), origin, binaries};
 };
 
 }  // namespace hotline::ingest

@@ -73,12 +73,14 @@ Ending ending_of(std::span<const LocationId> stack, const Table<LocationId, Clue
 
 }  // namespace
 
-void judge_callchains(const perfdata::Attributes& attributes, Profile& profile) {
+void judge_callchains(const perfdata::Attributes& attributes, const notes::Notes& notes,
+                      Profile& profile) {
   std::vector<size_t> max_stack;  // For each event; 0 if its stacks are not callchains.
   for (const perfdata::Attribute& event : attributes) {
     const size_t limit =
         event.attr.sample_max_stack > 0 ? event.attr.sample_max_stack : kUsualMaxStack;
-    max_stack.push_back(user_stack_of(event.attr) == UserStack::Callchain ? limit : 0);
+    const bool is_plain = notes.role_of(max_stack.size()) == notes::EventRole::Plain;
+    max_stack.push_back(is_plain && user_stack_of(event.attr) == UserStack::Callchain ? limit : 0);
   }
   if (profile.stacks.empty() || std::ranges::max(max_stack) == 0) return;
 

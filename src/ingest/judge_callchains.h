@@ -2,12 +2,14 @@
 // blindly and never says that it lost the way, so only the names of the outer frames can tell.
 #pragma once
 
+#include "notes/notes.h"
 #include "perfdata/attributes.h"
 #include "profile/profile.h"
 
 namespace hotline::ingest {
 
-// Needs the stacks and their names.
-void judge_callchains(const perfdata::Attributes& attributes, Profile& profile);
+// Needs the stacks and their names. Callchains that hotline unwound say themselves how they end.
+void judge_callchains(const perfdata::Attributes& attributes, const notes::Notes& notes,
+                      Profile& profile);
 
 }  // namespace hotline::ingest

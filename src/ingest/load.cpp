@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ingest/apply_notes.h"
 #include "ingest/decode_samples.h"
 #include "ingest/description.h"
 #include "ingest/judge_callchains.h"
@@ -69,23 +70,27 @@ Profile load(std::shared_ptr<const perfdata::Recording> recording, const LoadOpt
   progress.stage("following processes");
   SideBand side_band(*recording, options.task_events, profile);
   profile.modules = side_band.history().modules();
+  notes::Notes notes = notes::read_notes(recording->index().others);
+  apply_notes(notes, profile);
   const Job job{*recording,
                 profile.origin,
                 side_band,
                 binaries,
                 within_recording(options, profile.events),
-                find_jit_reuses(profile, binaries)};
+                find_jit_reuses(profile, binaries),
+                notes};
   if (options.names) prefetch_kernel_symbols(job);
 
   const uint64_t damaged = decode_samples(job, side_band.take_changes(), profile, progress);
   settle_rows(*recording, damaged, profile);
+  date_waits_by_start(notes, profile.samples);
   find_time_range(profile);
   if (options.names) {
     symbols::name_locations(profile, binaries,
                             {options.inlines || options.source_lines, options.source_lines},
                             progress);
     progress.stage("checking stacks");
-    judge_callchains(recording->attributes(), profile);
+    judge_callchains(recording->attributes(), notes, profile);
   }
 
   profile.backing = std::move(recording);

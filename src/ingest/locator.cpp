@@ -60,6 +60,10 @@ Privilege Locator::privilege_of(RuntimeAddress address) {
   return kernel.image.valid() && kernel.first.value > 0 ? Privilege::Kernel : Privilege::User;
 }
 
+LocationId Locator::no_stack_marker() {
+  return locations.local_id({ModuleCatalog::marker(), 0, {1}, 0});
+}
+
 LocationId Locator::cut_marker() {
   return locations.local_id({ModuleCatalog::marker(), 0, {0}, 0});
 }

@@ -76,6 +76,8 @@ class Locator {
 
   // The frame that shows where a stack was cut.
   LocationId cut_marker();
+  // The place of a wait whose stack could not be seen.
+  LocationId no_stack_marker();
 
   // The mapping around an address of the current thread.
   const process::Region& region_of(RuntimeAddress address, Privilege privilege);

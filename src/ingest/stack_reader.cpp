@@ -39,6 +39,7 @@ bool is_context(uint64_t word) { return word >= PERF_CONTEXT_MAX; }
 StackReader::StackReader(const Job& job, Locator& locator)
     : job_(job),
       locator_(locator),
+      unwinding_(job.rules, locator),
       branch_capacity_(branch_capacity_of(job.recording.features())) {}
 
 std::span<const LocationId> StackReader::read(const ParsedSample& sample) {
@@ -52,6 +53,13 @@ std::span<const LocationId> StackReader::read(const ParsedSample& sample) {
     add_callchain(job_.side_band.deferred_callchain(sample.head.tid, cookie), true);
   }
   if (source == UserStack::BranchRecords) add_branch_calls(sample);
+  if (source == UserStack::Memory && !has_user_frame_) {
+    const auto cut = unwinding_.add_frames(sample.attr, sample.tail, frames_);
+    if (cut && frames_.empty()) frames_.push_back(sample.location);
+    if (cut) end_user_stack(*cut);
+  } else if (sample.role != notes::EventRole::Plain && has_user_frame_) {
+    end_user_stack(notes::cut_of(callchain));
+  }
   if (frames_.empty()) frames_.push_back(sample.location);
   return frames_;
 }
@@ -91,11 +99,16 @@ void StackReader::add_branch_calls(const ParsedSample& sample) {
   for (size_t i = 0; i < calls.size(); ++i) {
     frames_.push_back(locator_.locate({calls[i].from}, Privilege::User));
   }
+  end_user_stack(calls.size() >= branch_capacity_ ? notes::Cut::BeyondLimit : notes::Cut::None);
+}
+
+void StackReader::end_user_stack(notes::Cut cut) {
   ++counts_.user_stacks;
-  if (calls.size() >= branch_capacity_) {
-    ++counts_.stacks_beyond_limit;
-    frames_.push_back(locator_.cut_marker());
-  }
+  if (cut == notes::Cut::None) return;
+  if (cut == notes::Cut::BeyondCopy) ++counts_.stacks_beyond_copy;
+  if (cut == notes::Cut::NoRules) ++counts_.stacks_without_rules;
+  if (cut == notes::Cut::BeyondLimit) ++counts_.stacks_beyond_limit;
+  frames_.push_back(locator_.cut_marker());
 }
 
 void add_stack_counts(const Diagnostics& part, Diagnostics& total) {

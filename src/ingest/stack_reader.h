@@ -18,6 +18,7 @@ struct ParsedSample {
   perfdata::SampleTail tail;
   Privilege privilege;
   LocationId location;
+  notes::EventRole role;
 };
 
 class StackReader {
@@ -33,9 +34,11 @@ class StackReader {
  private:
   void add_callchain(perfdata::Words callchain, bool with_user_callers);
   void add_branch_calls(const ParsedSample& sample);
+  void end_user_stack(notes::Cut cut);
 
   const Job& job_;
   Locator& locator_;
+  StackUnwinding unwinding_;
   size_t branch_capacity_;
   std::vector<LocationId> frames_;
   bool has_user_frame_ = false;

@@ -38,6 +38,8 @@ std::string kernel_module_name(std::string_view path) {
   return name;
 }
 
+}  // namespace
+
 // Mappings read from /proc lack the generation, and can show another device than the kernel's
 // records do, so neither proves a difference.
 bool could_be_same_file(const Module& module, const Mapped& mapped) {
@@ -50,8 +52,6 @@ bool could_be_same_file(const Module& module, const Mapped& mapped) {
   return known.number == seen.number &&
          (known.generation == seen.generation || known.generation == 0 || seen.generation == 0);
 }
-
-}  // namespace
 
 ModuleCatalog::ModuleCatalog() {
   for (const Privilege privilege : {Privilege::User, Privilege::Kernel, Privilege::Hypervisor,

@@ -21,6 +21,9 @@ struct Placement {
   auto operator<=>(const Placement&) const = default;
 };
 
+// False if build id or inode tell the two apart.
+bool could_be_same_file(const Module& module, const Mapped& mapped);
+
 class ModuleCatalog {
  public:
   ModuleCatalog();

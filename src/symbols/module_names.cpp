@@ -179,8 +179,11 @@ ModuleNames name_module(const Module& module, const ModuleCode& code, std::span<
                         NamingOptions options) {
   ModuleNames names;
   if (module.kind == ModuleKind::Marker) {
-    names.functions.push_back({"[stack cut]", {}, locations[0].module, FunctionKind::Marker});
-    for (Location& location : locations) location.function = FunctionId::at(0);
+    for (Location& location : locations) {
+      const char* const name = location.offset.value == 0 ? "[stack cut]" : "[no stack]";
+      location.function = FunctionId::at(names.functions.size());
+      names.functions.push_back({name, {}, location.module, FunctionKind::Marker});
+    }
     return names;
   }
   names.functions = name_functions(code, locations);

@@ -28,6 +28,19 @@ Rule rule_in_stub(Bytes /*code*/, uint64_t offset_in_section) {
   return {.kind = Rule::Kind::FromStackPointer, .frame_size = has_pushed ? 16 : 0};
 }
 
+// b and bl have a six-bit opcode, and then a distance in instructions.
+std::optional<int64_t> branch_distance(Bytes code, uint32_t opcode) {
+  if (code.size() < 4 || load<uint32_t>(code.data()) >> 26 != opcode) return std::nullopt;
+  return int64_t{load<int32_t>(code.data()) << 6 >> 6} * 4;
+}
+
+std::optional<int64_t> call_distance(Bytes code) {
+  const auto distance = code.size() < 4 ? std::nullopt : branch_distance(code.last(4), 0b100101);
+  return distance ? std::optional(*distance - 4) : std::nullopt;
+}
+
+std::optional<int64_t> jump_distance(Bytes code) { return branch_distance(code, 0b000101); }
+
 }  // namespace
 
 const Machine& aarch64_machine() {
@@ -44,6 +57,9 @@ const Machine& aarch64_machine() {
       .address_widths = kAddressWidths,
       .rule_in_stub = rule_in_stub,
       .ends_with_call = nullptr,
+      .call_distance = call_distance,
+      .jump_distance = jump_distance,
+      .instruction_alignment = 4,
   };
   return machine;
 }

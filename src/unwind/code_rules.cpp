@@ -49,11 +49,11 @@ CodeRules::CodeRules(const Machine& machine, const binary::ElfFile& file, FindDe
 
 std::optional<FrameRow> CodeRules::find_row(ElfAddress address) const {
   if (auto row = frames_.row_at(address)) return row;
-  std::call_once(debug_file_sought_, [this] {
+  const auto& debug_frames = debug_frames_.get([this] {
     const binary::ElfFile* debug_file = find_debug_file_ ? find_debug_file_() : nullptr;
-    if (debug_file != nullptr) debug_frames_.emplace(*debug_file);
+    return debug_file != nullptr ? std::make_unique<binary::CallFrames>(*debug_file) : nullptr;
   });
-  return debug_frames_ ? debug_frames_->row_at(address) : std::nullopt;
+  return debug_frames ? debug_frames->row_at(address) : std::nullopt;
 }
 
 std::optional<FrameRow> CodeRules::row_at(FileOffset offset, bool is_return_address) const {
@@ -83,19 +83,50 @@ Rule CodeRules::rule_without_row(ElfAddress address) const {
   if (entry.value != 0 && address - entry < kEntryCodeSize) {
     return {.kind = Rule::Kind::ThreadEntry};
   }
+  const binary::Section* const stubs = stub_section_at(address);
+  if (stubs == nullptr) return {};
+  return machine_.rule_in_stub(file_.bytes_at(address), address - stubs->address);
+}
+
+const binary::Section* CodeRules::stub_section_at(ElfAddress address) const {
   for (const binary::Section& section : file_.sections()) {
-    const bool holds_stubs = section.name.starts_with(".plt") || section.name == ".iplt";
-    if (holds_stubs && section.contains(address)) {
-      return machine_.rule_in_stub(file_.bytes_at(address), address - section.address);
-    }
+    if (!section.contains(address)) continue;
+    if (section.name.starts_with(".plt") || section.name == ".iplt") return &section;
   }
-  return {};
+  return nullptr;
+}
+
+Bytes CodeRules::code_before(ElfAddress address) const {
+  return file_.bytes_at(address - kLongestCall, kLongestCall);
 }
 
 bool CodeRules::follows_call(FileOffset offset) const {
   const std::optional<ElfAddress> address = file_.address_of(offset - 1);
   return address && frames_.function_at(*address) &&
-         machine_.ends_with_call(file_.bytes_at(*address + 1 - kLongestCall, kLongestCall));
+         machine_.ends_with_call(code_before(*address + 1));
+}
+
+bool CodeRules::may_call(FileOffset offset, const CodeRules& callee, FileOffset place) const {
+  const std::optional<ElfAddress> after = file_.address_of(offset);
+  const auto distance = after ? machine_.call_distance(code_before(*after)) : std::nullopt;
+  if (!distance || stub_section_at(*after + *distance) != nullptr) return true;
+  const std::optional<binary::CodeBounds> called = frames_.function_at(*after + *distance);
+  if (!called) return true;
+
+  const auto address = &callee == this ? file_.address_of(place) : std::nullopt;
+  const auto reached = address ? frames_.function_at(*address) : std::nullopt;
+  if (reached && reached->start == called->start) return true;
+  // A tail call, or a jump to the cold part of the function, leaves no frame in between.
+  const Bytes code = file_.bytes_at(called->start, called->size);
+  for (size_t at = 0; at < code.size(); at += machine_.instruction_alignment) {
+    const std::optional<int64_t> jump = machine_.jump_distance(code.subspan(at));
+    if (!jump) continue;
+    const ElfAddress target = called->start + at + *jump;
+    if (reached ? target - reached->start < reached->size : stub_section_at(target) != nullptr) {
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace hotline::unwind

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <functional>
-#include <mutex>
+#include <memory>
 #include <optional>
 
 #include "base/address.h"
+#include "base/lazy.h"
 #include "binary/call_frames.h"
 #include "binary/elf_file.h"
 #include "unwind/machine.h"
@@ -26,8 +27,12 @@ class CodeRules {
   std::optional<binary::FrameRow> row_at(FileOffset offset, bool is_return_address) const;
   // Whether the instruction before `offset` is a call in code that has rules.
   bool follows_call(FileOffset offset) const;
+  // False if the call before `offset` is a direct one that cannot have led to the callee's place.
+  bool may_call(FileOffset offset, const CodeRules& callee, FileOffset place) const;
 
  private:
+  const binary::Section* stub_section_at(ElfAddress address) const;
+  Bytes code_before(ElfAddress address) const;
   std::optional<binary::FrameRow> find_row(ElfAddress address) const;
   bool is_signal_return(ElfAddress address) const;
   Rule rule_without_row(ElfAddress address) const;
@@ -36,8 +41,7 @@ class CodeRules {
   const binary::ElfFile& file_;
   binary::CallFrames frames_;
   FindDebugFile find_debug_file_;
-  mutable std::once_flag debug_file_sought_;
-  mutable std::optional<binary::CallFrames> debug_frames_;
+  Lazy<std::unique_ptr<binary::CallFrames>> debug_frames_;
 };
 
 }  // namespace hotline::unwind

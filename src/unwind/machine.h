@@ -37,6 +37,11 @@ struct Machine {
   Rule (*rule_in_stub)(Bytes code, uint64_t offset_in_section);
   // Whether these bytes end with a call. Null if return addresses are not found on the stack.
   bool (*ends_with_call)(Bytes code);
+  // From the end of these bytes to the target of the direct call that they end with, if they do.
+  std::optional<int64_t> (*call_distance)(Bytes code);
+  // From the start of these bytes to the target of the direct jump that they start with.
+  std::optional<int64_t> (*jump_distance)(Bytes code);
+  uint8_t instruction_alignment;
 
   // The sample_regs_user to record with.
   uint64_t register_mask() const;

@@ -159,6 +159,8 @@ const Rule& Unwinder::rule_at(const CodeRules& rules, FileOffset offset, bool is
 
 Walk Unwinder::walk(const Registers& registers, Bytes stack, FindCode find_code) {
   if (!registers.has(kProgramCounter) || !registers.has(machine_.stack_pointer)) return {};
+  // Inside execve, the registers are still those of the program that has just been unmapped.
+  if (stack.empty() && !find_code({registers[kProgramCounter]})) return {};
   Pass quick(*this, registers, stack, find_code, Pass::Keeps::Pointers);
   const Walk walk = quick.run();
   if (!quick.lacked_register()) return walk;

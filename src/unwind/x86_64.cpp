@@ -46,9 +46,24 @@ size_t indirect_call_length(uint8_t modrm) {
   }
 }
 
+std::optional<int64_t> call_distance(Bytes code) {
+  if (code.size() < 5 || code[code.size() - 5] != std::byte{0xe8}) return std::nullopt;
+  return load<int32_t>(code.last(4).data());
+}
+
+// jmp and the conditional jumps, each with a distance of one byte or four.
+std::optional<int64_t> jump_distance(Bytes code) {
+  if (code.size() < 2) return std::nullopt;
+  const auto [first, second] = load<std::array<uint8_t, 2>>(code.data());
+  if (first == 0xeb || first >> 4 == 7) return 2 + static_cast<int8_t>(second);
+  const size_t length = first == 0xe9 ? 5 : (first == 0x0f && second >> 4 == 8 ? 6 : 0);
+  if (length == 0 || code.size() < length) return std::nullopt;
+  return static_cast<int64_t>(length) + load<int32_t>(&code[length - 4]);
+}
+
 bool ends_with_call(Bytes code) {
   const auto from_end = [&](size_t back) { return static_cast<uint8_t>(code[code.size() - back]); };
-  if (code.size() >= 5 && from_end(5) == 0xe8) return true;
+  if (call_distance(code)) return true;
   for (size_t length = 2; length <= 7 && length <= code.size(); ++length) {
     if (from_end(length) == 0xff && indirect_call_length(from_end(length - 1)) == length) {
       return true;
@@ -73,6 +88,9 @@ const Machine& x86_64_machine() {
       .address_widths = kAddressWidths,
       .rule_in_stub = rule_in_stub,
       .ends_with_call = ends_with_call,
+      .call_distance = call_distance,
+      .jump_distance = jump_distance,
+      .instruction_alignment = 1,
   };
   return machine;
 }
