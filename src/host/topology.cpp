@@ -36,6 +36,16 @@ std::vector<uint32_t> online_cpus(const System& system) {
   return cpus;
 }
 
+std::string format_cpu_list(std::span<const uint32_t> cpus) {
+  std::string text;
+  for (size_t first = 0, last = 0; first < cpus.size(); first = ++last) {
+    while (last + 1 < cpus.size() && cpus[last + 1] == cpus[last] + 1) ++last;
+    text += fmt::format("{}{}", first == 0 ? "" : ",", cpus[first]);
+    if (last > first) text += fmt::format("-{}", cpus[last]);
+  }
+  return text;
+}
+
 std::vector<CpuPlace> read_topology(const System& system) {
   const std::vector<uint32_t> online = online_cpus(system);
   std::vector<CpuPlace> places(online.back() + 1);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "base/cpu_place.h"
@@ -11,6 +13,9 @@ namespace hotline::host {
 
 // Ascending.
 std::vector<uint32_t> online_cpus(const System& system);
+
+// Ascending CPUs as sysfs spells them: "0-3,8".
+std::string format_cpu_list(std::span<const uint32_t> cpus);
 
 // By CPU number, up to the last that is online. An offline CPU has no levels. Caches stay empty.
 std::vector<CpuPlace> read_topology(const System& system);
