@@ -33,6 +33,7 @@ DecodedChunk ChunkDecoder::decode(const perfdata::Chunk& chunk) {
     if (job_.options.branches) decoded.branch_counts.push_back(branches_.size() - branches_before);
     ++row;
   });
+  locator_.settle();
   return decoded;
 }
 
@@ -50,22 +51,23 @@ void ChunkDecoder::decode_sample(perfdata::Record record, size_t row, DecodedChu
   samples_.time[row] = head.time;
   samples_.cpu[row] = head.cpu;
   samples_.period[row] = head.period;
-  const bool is_nowhere = head.ip == 0 && job_.notes.role_of(event) == notes::EventRole::Waiting;
-  samples_.location[row] =
-      is_nowhere ? locator_.no_stack_marker() : locator_.locate({head.ip}, privilege);
   const LoadOptions& options = job_.options;
   if (options.data_addresses) {
     samples_.data_address[row] = {head.data_address};
     samples_.data_location[row] = locator_.locate_anywhere({head.data_address});
   }
+  LocationId& location = samples_.location[row];
+  if (head.ip == 0 && job_.notes.role_of(event) == notes::EventRole::Waiting) {
+    location = locator_.no_stack_marker();
+  } else if (needs_tail_) {
+    location = locator_.locate({head.ip}, privilege);
+  } else {
+    locator_.locate_soon({head.ip}, privilege, location);
+  }
   if (!needs_tail_) return;
 
-  const ParsedSample sample{attr,
-                            head,
-                            perfdata::parse_sample_tail(head, attr),
-                            privilege,
-                            samples_.location[row],
-                            job_.notes.role_of(event)};
+  const ParsedSample sample{attr,      head,     perfdata::parse_sample_tail(head, attr),
+                            privilege, location, job_.notes.role_of(event)};
   if (options.stacks) samples_.stack[row] = add_stack(stack_reader_.read(sample), decoded);
   if (options.branches) add_branches(sample.tail.branches);
   if (options.raw_fields) samples_.raw[row] = sample.tail.raw;

@@ -8,10 +8,11 @@
 #include <vector>
 
 #include "base/pages.h"
-#include "base/parallel.h"
+#include "base/radix_sort.h"
 
 namespace hotline::ingest {
 
+// Keys are ordered by `<`, and have a rough_order() that agrees with it as far as it goes.
 template <typename Key, typename KeyId>
 class Interner {
  public:
@@ -19,6 +20,8 @@ class Interner {
   KeyId local_id(const Key& key) {
     return ids_.try_emplace(key, KeyId::at(ids_.size())).first->second;
   }
+
+  void prefetch(const Key& key) const { ids_.prefetch(key); }
 
   KeyId final_id(KeyId local) const { return final_ids_[local.value]; }
 
@@ -38,7 +41,9 @@ class Interner {
       for (const auto& [key, id] : one.ids_) *next++ = {key, &one.final_ids_[id.value]};
       one.ids_ = {};
     });
-    parallel_sort(std::span(entries), [](const Entry& a, const Entry& b) { return a.key < b.key; });
+    radix_sort(
+        std::span(entries), [](const Entry& entry) { return entry.key.rough_order(); },
+        [](const Entry& a, const Entry& b) { return a.key < b.key; });
 
     Column<Key> keys;
     for (const Entry& entry : entries) {

@@ -26,28 +26,42 @@ const process::Region& Locator::region_of(RuntimeAddress address, Privilege priv
   return cached.region;
 }
 
-LocationId Locator::look_up_address(RuntimeAddress address, Privilege privilege,
-                                    CachedAddress& cached, uint32_t tag) {
+Locator::Found Locator::look_up(RuntimeAddress address, Privilege privilege, uint32_t tag) {
   const uint32_t is_return_address = tag % 2;
-  const process::ImageId image = region_of(address, privilege).image;
+  const process::ImageId image = privilege > Privilege::Kernel
+                                     ? process::ImageId::none()
+                                     : region_of(address, privilege).image;
   if (!image.valid()) {
-    cached = {address, tag, unmapped(address, privilege, is_return_address != 0)};
-    return cached.id;
+    return {
+        {ModuleCatalog::unmapped(privilege), is_return_address, {address.value}, 0}, address, tag};
   }
   const auto [module, load_bias] = history_.images()[image];
   const std::vector<Time>& reuses = reuse_times_[module];
   const uint32_t generation = std::ranges::upper_bound(reuses, time_) - reuses.begin();
-  const LocationId id = locations.local_id({module,
-                                            generation * 2 + is_return_address,
-                                            {address.value - load_bias},
-                                            keeps_load_bias_ ? load_bias : 0});
-  if (reuses.empty()) cached = {address, tag, id};  // Otherwise the answer depends on the time.
+  const LocationKey key{module,
+                        generation * 2 + is_return_address,
+                        {address.value - load_bias},
+                        keeps_load_bias_ ? load_bias : 0};
+  return {key, address, reuses.empty() ? tag : 0};
+}
+
+LocationId Locator::intern(const Found& found) {
+  const LocationId id = locations.local_id(found.key);
+  cache_slot(found.address, found.tag) = {found.address, found.tag, id};
   return id;
 }
 
-LocationId Locator::unmapped(RuntimeAddress address, Privilege privilege, bool is_return_address) {
-  return locations.local_id(
-      {ModuleCatalog::unmapped(privilege), is_return_address ? 1U : 0U, {address.value}, 0});
+void Locator::postpone(const Found& found, LocationId& target) {
+  locations.prefetch(found.key);
+  Postponed& oldest = postponed_[postponed_count_++ % postponed_.size()];
+  if (oldest.target != nullptr) *oldest.target = intern(oldest.found);
+  oldest = {found, &target};
+}
+
+void Locator::settle() {
+  for (Postponed& one : postponed_) {
+    if (one.target != nullptr) *std::exchange(one.target, nullptr) = intern(one.found);
+  }
 }
 
 Privilege Locator::privilege_of(RuntimeAddress address) {

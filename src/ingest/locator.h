@@ -29,6 +29,7 @@ struct LocationKey {
             .is_return_address = variant % 2 != 0};
   }
 
+  __uint128_t rough_order() const { return __uint128_t{module.value} << 64 | offset.value; }
   bool operator==(const LocationKey&) const = default;
   bool operator<(const LocationKey& other) const {
     if (module != other.module) return module < other.module;
@@ -59,14 +60,25 @@ class Locator {
   }
 
   LocationId locate(RuntimeAddress address, Privilege privilege, bool is_return_address = false) {
-    if (privilege > Privilege::Kernel) [[unlikely]]
-      return unmapped(address, privilege, false);
-    const uint32_t tag = view(privilege).id * 2 + (is_return_address ? 1 : 0);
-    CachedAddress& cached = addresses_[(address.value + tag) * kScatter >> (64 - kCacheBits)];
+    const uint32_t tag = tag_of(privilege, is_return_address);
+    const CachedAddress& cached = cache_slot(address, tag);
     if (cached.address == address && cached.tag == tag) [[likely]]
       return cached.id;
-    return look_up_address(address, privilege, cached, tag);
+    return intern(look_up(address, privilege, tag));
   }
+
+  // Like locate(), but `target` may be set as late as in settle(). The table of a large program
+  // does not fit the processor's cache, and this overlaps the waits for it.
+  void locate_soon(RuntimeAddress address, Privilege privilege, LocationId& target) {
+    const uint32_t tag = tag_of(privilege, false);
+    const CachedAddress& cached = cache_slot(address, tag);
+    if (cached.address == address && cached.tag == tag) {
+      target = cached.id;
+    } else {
+      postpone(look_up(address, privilege, tag), target);
+    }
+  }
+  void settle();
 
   // For a branch or a data address, which the record does not say is the kernel's or the user's.
   LocationId locate_anywhere(RuntimeAddress address) {
@@ -106,10 +118,30 @@ class Locator {
     process::Region region;
   };
 
+  struct Found {
+    LocationKey key;
+    RuntimeAddress address;
+    uint32_t tag;  // 0 if the answer depends on the time, and so must not be cached.
+  };
+  struct Postponed {
+    Found found;
+    LocationId* target = nullptr;
+  };
+
+  // Tells apart all the meanings that one address can have.
+  uint32_t tag_of(Privilege privilege, bool is_return_address) const {
+    const auto other = static_cast<uint32_t>(privilege);  // Nothing is mapped for these.
+    return (privilege > Privilege::Kernel ? ~other : view(privilege).id) * 2 +
+           (is_return_address ? 1 : 0);
+  }
+  CachedAddress& cache_slot(RuntimeAddress address, uint32_t tag) {
+    return addresses_[(address.value + tag) * kScatter >> (64 - kCacheBits)];
+  }
+
   void look_up_task(TaskIds task, process::Moment moment);
-  LocationId look_up_address(RuntimeAddress address, Privilege privilege, CachedAddress& cached,
-                             uint32_t tag);
-  LocationId unmapped(RuntimeAddress address, Privilege privilege, bool is_return_address);
+  Found look_up(RuntimeAddress address, Privilege privilege, uint32_t tag);
+  LocationId intern(const Found& found);
+  void postpone(const Found& found, LocationId& target);
 
   const process::History& history_;
   const ReuseTimes& reuse_times_;
@@ -118,6 +150,8 @@ class Locator {
   CachedTask* task_ = nullptr;
   std::array<CachedTask, 64> tasks_;
   std::array<CachedRegion, 256> regions_;
+  std::array<Postponed, 16> postponed_{};
+  size_t postponed_count_ = 0;
   Column<CachedAddress> addresses_{size_t{1} << kCacheBits};
 };
 

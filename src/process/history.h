@@ -40,6 +40,7 @@ struct ThreadKey {
   NameId name = NameId::none();
   NameId process_name = NameId::none();
 
+  uint64_t rough_order() const { return int64_t{pid} - INT32_MIN; }
   auto operator<=>(const ThreadKey&) const = default;
   template <typename Hash>
   friend Hash AbslHashValue(Hash hash, ThreadKey key) {  // NOLINT(readability-identifier-naming)
