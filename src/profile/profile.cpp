@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "base/radix_sort.h"
+#include "base/parallel.h"
 
 namespace hotline {
 
@@ -10,9 +10,7 @@ Column<uint32_t> rows_by_time(const Samples& samples) {
   Column<uint32_t> rows(samples.size());
   std::iota(rows.begin(), rows.end(), 0);
   const Time* const time = samples.time.data();
-  radix_sort(
-      std::span(rows), [time](uint32_t row) { return time[row]; },
-      [time](uint32_t a, uint32_t b) { return std::pair(time[a], a) < std::pair(time[b], b); });
+  parallel_sort(std::span(rows), [time](uint32_t a, uint32_t b) { return time[a] < time[b]; });
   return rows;
 }
 
