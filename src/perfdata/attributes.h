@@ -46,6 +46,8 @@ class Attributes {
   size_t size() const { return all_.size(); }
   auto begin() const { return all_.begin(); }
   auto end() const { return all_.end(); }
+  auto begin() { return all_.begin(); }
+  auto end() { return all_.end(); }
   const Attribute& operator[](size_t event) const { return all_[event]; }
   Attribute& operator[](size_t event) { return all_[event]; }
 

@@ -104,8 +104,7 @@ void Metadata::name_events() {
       attributes[event].name = described[i].name;
     }
   }
-  for (size_t event = 0; event < attributes.size(); ++event) {
-    Attribute& attribute = attributes[event];
+  for (Attribute& attribute : attributes) {
     const auto named = names_by_config_.find(attribute.attr.config);
     if (attribute.name.empty() && named != names_by_config_.end()) attribute.name = named->second;
   }
