@@ -1,10 +1,9 @@
 #include "ingest/judge_callchains.h"
 
-#include <absl/container/flat_hash_set.h>
-
 #include <algorithm>
 
 #include "base/parallel.h"
+#include "base/words.h"
 #include "ingest/description.h"
 #include "ingest/stack_reader.h"
 
@@ -12,48 +11,37 @@ namespace hotline::ingest {
 namespace {
 
 // What a frame near the root says about its stack.
-enum class Clue : uint8_t { NotUserCode, Nothing, Entry, Unnamed, UnnamedInLibc };
+enum class Clue : uint8_t { NotUserCode, Nothing, Entry, Unnamed, UnnamedInRuntime };
 enum class Ending : uint8_t { NotJudged, Complete, Short };
 
 // The C library keeps no frame pointers, so a sound chain can end in a stray frame or two.
 constexpr size_t kOuterFrames = 3;
 constexpr size_t kUsualMaxStack = 127;
 
+bool is_thread_entry(std::string_view name) {
+  static const std::vector<std::string_view> kNames = split_words(
+      "_start main __libc_start_main __libc_start_call_main __libc_init _dl_start _dl_start_user "
+      "start_thread thread_start __start_thread __pthread_start __start_context clone clone3 "
+      "__clone __clone3 __GI___clone __GI___clone3 execute_native_thread_routine gomp_thread_start "
+      "runtime.goexit runtime.goexit.abi0 runtime.mstart runtime.mstart.abi0 runtime.mcall "
+      "runtime.morestack.abi0",
+      " ");
+  return std::ranges::find(kNames, name.substr(0, name.find('@'))) != kNames.end();
+}
+
+bool starts_threads(const Module& module) {
+  constexpr std::string_view kRuntimes[] = {"libc.so", "libpthread", "libstdc++", "libgomp"};
+  return std::ranges::any_of(kRuntimes, [&](auto name) { return module.name.starts_with(name); });
+}
+
 Clue clue_of(const Function& function, const Module& module) {
-  static const absl::flat_hash_set<std::string_view> kEntries = {"_start",
-                                                                 "main",
-                                                                 "__libc_start_main",
-                                                                 "__libc_start_call_main",
-                                                                 "start_thread",
-                                                                 "thread_start",
-                                                                 "__start_thread",
-                                                                 "__pthread_start",
-                                                                 "__libc_init",
-                                                                 "clone",
-                                                                 "clone3",
-                                                                 "__clone",
-                                                                 "__clone3",
-                                                                 "__GI___clone",
-                                                                 "__GI___clone3",
-                                                                 "__start_context",
-                                                                 "_dl_start",
-                                                                 "_dl_start_user",
-                                                                 "runtime.goexit",
-                                                                 "runtime.goexit.abi0",
-                                                                 "runtime.mstart",
-                                                                 "runtime.mstart.abi0",
-                                                                 "runtime.mcall",
-                                                                 "runtime.morestack.abi0"};
   if (module.privilege != Privilege::User) return Clue::NotUserCode;
   if (function.kind == FunctionKind::Symbol) {
-    const std::string_view name = function.name;
-    return kEntries.contains(name.substr(0, name.find('@'))) ? Clue::Entry : Clue::Nothing;
+    return is_thread_entry(function.name) ? Clue::Entry : Clue::Nothing;
   }
   if (module.kind != ModuleKind::File) return Clue::Nothing;
   if (function.kind == FunctionKind::Unknown) return Clue::Unnamed;
-  return module.name.starts_with("libc.so") || module.name.starts_with("libpthread")
-             ? Clue::UnnamedInLibc
-             : Clue::Nothing;
+  return starts_threads(module) ? Clue::UnnamedInRuntime : Clue::Nothing;
 }
 
 Ending ending_of(std::span<const LocationId> stack, const Table<LocationId, Clue>& clues) {
@@ -61,9 +49,10 @@ Ending ending_of(std::span<const LocationId> stack, const Table<LocationId, Clue
   Ending ending = Ending::Short;
   for (size_t i = stack.size() - std::min(stack.size(), kOuterFrames); i < stack.size(); ++i) {
     const Clue clue = clues[stack[i]];
-    // A stripped C library hides the names of the functions that call main and start threads.
+    // A stripped run-time library hides the names of the functions that call main and start
+    // threads.
     const bool calls_user_code = i > 0 && clues[stack[i - 1]] == Clue::Nothing;
-    if (clue == Clue::Entry || (clue == Clue::UnnamedInLibc && calls_user_code)) {
+    if (clue == Clue::Entry || (clue == Clue::UnnamedInRuntime && calls_user_code)) {
       return Ending::Complete;
     }
     if (clue == Clue::Unnamed) ending = Ending::NotJudged;

@@ -6,7 +6,7 @@ import struct
 import pytest
 
 from support import perf_data as pd
-from support.programs import current_perf, hotline, perf_record, run
+from support.programs import compile_program, current_perf, hotline, perf_record, run
 
 BUSY = ["sh", "-c", "i=0; while [ $i -lt 60000 ]; do i=$((i+1)); done"]
 
@@ -161,3 +161,10 @@ def test_forms_that_perf_writes(flags, tmp_path):
     theirs = run(current_perf(), *words).stdout
     assert theirs.count("\n\n") > 10
     assert hotline(*words).stdout == theirs
+
+
+def test_frame_pointer_stacks_of_a_thread_are_not_called_broken(tmp_path):
+    program = compile_program("one_thread.cpp", tmp_path / "app", "-O0", "-pthread")
+    path = perf_record(tmp_path / "data", "-g", "-e", "cpu-clock:u", program)
+    result = hotline("report", "--stdio", "-i", path)
+    assert "_M_run" in result.stdout and "frame pointers" not in result.stderr
