@@ -1,0 +1,105 @@
+"""Inline chains and lines at every instruction, against LLVM's reading of the same DWARF."""
+
+import json
+import os
+import re
+import shutil
+
+import pytest
+
+from support.naming import build, record_addresses, script, symbols_of, tool
+from support.programs import run
+
+
+def build_inlined(folder, *flags, compiler="g++"):
+    return build(folder / "app", "-g", *flags, source="naming/inlined.cpp", compiler=compiler)
+
+
+def instructions(binary):
+    bounds = [place for name, place in symbols_of(binary).items() if name[:2] in ("_Z", "ma")]
+    listing = run("objdump", "-d", "-j", ".text", "--no-show-raw-insn", binary).stdout
+    addresses = (int(address, 16) for address in re.findall(r"^ +(\w+):\t", listing, re.M))
+    return [at for at in addresses if any(start <= at < start + size for start, size in bounds)]
+
+
+def expected_chains(binary, addresses):
+    """For each address, innermost first: the inlined function, or None, and FILE:LINE."""
+    answers = json.loads(run(tool("llvm-symbolizer-19"), "--no-demangle", "--output-style=JSON",
+                             "-e", binary, *map(hex, addresses)).stdout)
+    symbols = sorted({level["FunctionName"] for answer in answers for level in answer["Symbol"]})
+    plain = run("c++filt", "-p", "-i", input="\n".join(symbols)).stdout.splitlines()
+    name_of = dict(zip(symbols, plain))
+    return [[(None if level is answer["Symbol"][-1] else name_of[level["FunctionName"]],
+              f"{os.path.basename(level['FileName'])}:{level['Line']}")
+             for level in answer["Symbol"]] for answer in answers]
+
+
+def chains(recording, *flags, **options):
+    text = script(recording, "-F", "ip,sym,srcline", *flags, **options).stdout
+    pattern = r"^\t +\w+ (.*?)( \(inlined\))?\n +(\S+)( \(inlined\))?$"
+    return [[(name if before or after else None, place)
+             for name, before, place, after in re.findall(pattern, sample, re.M)]
+            for sample in text.strip("\n").split("\n\n\n")]
+
+
+def prepare(binary):
+    addresses = instructions(binary)
+    expected = expected_chains(binary, addresses)
+    assert max(map(len, expected)) > 5
+    assert any("square" in chain[0][0] for chain in expected if len(chain) > 1)
+    return record_addresses(binary, addresses), expected
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    binary = build_inlined(tmp_path_factory.mktemp("original"))
+    return binary, prepare(binary)[1]
+
+
+@pytest.fixture
+def copy(original, tmp_path):
+    binary = tmp_path / "app"
+    shutil.copy(original[0], binary)
+    return binary, record_addresses(binary, instructions(binary)), original[1]
+
+
+@pytest.mark.parametrize("threads", ["1", "4"])
+def test_gcc(copy, threads):
+    _, recording, expected = copy
+    assert chains(recording, env={"HOTLINE_THREADS": threads}) == expected
+
+
+@pytest.mark.parametrize("compiler, flags", [
+    ("g++", ["-gdwarf-4"]), ("g++", ["-flto"]), ("g++", ["-gsplit-dwarf"]),
+    ("g++", ["-gsplit-dwarf", "-gdwarf-4"]), ("clang++", []), ("clang++", ["-gsplit-dwarf"]),
+    ("clang++", ["-gline-tables-only", "-fuse-ld=lld"])])
+def test_other_forms_of_dwarf(tmp_path, monkeypatch, compiler, flags):
+    monkeypatch.chdir(tmp_path)
+    recording, expected = prepare(build_inlined(tmp_path, *flags, compiler=compiler))
+    assert chains(recording) == expected
+
+
+@pytest.mark.parametrize("method", ["zlib", "zlib-gnu", "zstd"])
+def test_compressed_sections(copy, method):
+    binary, recording, expected = copy
+    run("objcopy", f"--compress-debug-sections={method}", binary)
+    assert chains(recording) == expected
+
+
+def test_dwz(copy, tmp_path):
+    binary, recording, expected = copy
+    twin = shutil.copy(binary, tmp_path / "twin")
+    run(tool("dwz"), "-m", tmp_path / "common", binary, twin)
+    assert chains(recording) == expected
+    (tmp_path / "store").mkdir()
+    (tmp_path / "common").rename(tmp_path / "store/moved")
+    assert chains(recording, "--symbol-path", tmp_path / "store") == expected
+    assert [chain[-1] for chain in chains(recording)] == [chain[-1] for chain in expected]
+
+
+def test_lines_remain_when_a_fifo_replaces_the_split_dwarf(tmp_path):
+    recording, expected = prepare(build_inlined(tmp_path, "-gsplit-dwarf"))
+    (split,) = tmp_path.glob("*.dwo")
+    split.unlink()
+    os.mkfifo(split)
+    assert chains(recording, timeout=60) == [[(None, chain[0][1])] for chain in expected]
