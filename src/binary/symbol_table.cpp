@@ -93,11 +93,12 @@ std::string_view SymbolTable::name_of(const Entry& entry) const {
   return string_at(names_[entry.source], entry.name);
 }
 
-// The order of preference that makes our names equal perf's.
-bool SymbolTable::is_better_alias(const Entry& entry, const Entry& other) const {
-  const auto standing = [](const Entry& alias) {
-    return std::tuple(!alias.is_label, alias.has_type, alias.binding != STB_WEAK,
-                      alias.binding == STB_GLOBAL);
+// The order of preference that makes our names equal perf's, to which the last label of an address
+// is as good as a symbol with a size.
+bool SymbolTable::is_better_alias(const Entry& entry, const Entry& other, const Entry& last) const {
+  const auto standing = [&last](const Entry& alias) {
+    return std::tuple(!alias.is_label || &alias == &last, alias.has_type,
+                      alias.binding != STB_WEAK, alias.binding == STB_GLOBAL);
   };
   if (standing(entry) != standing(other)) return standing(entry) > standing(other);
   const auto looks = [this](const Entry& alias) {
@@ -108,12 +109,13 @@ bool SymbolTable::is_better_alias(const Entry& entry, const Entry& other) const 
   return looks(entry) > looks(other);
 }
 
-// Among the entries that share their start with entry `last`, and cover `address`.
-const SymbolTable::Entry* SymbolTable::best_alias(size_t last, ElfAddress address) const {
+// Among the entries at `start` that cover `address`. There is at least one entry at `start`.
+const SymbolTable::Entry* SymbolTable::best_alias(ElfAddress start, ElfAddress address) const {
+  const auto aliases = std::ranges::equal_range(entries_, start, {}, &Entry::start);
   const Entry* best = nullptr;
-  for (size_t index = last + 1; index-- > 0 && entries_[index].start == entries_[last].start;) {
-    const Entry& entry = entries_[index];
-    if (address < entry.end && (best == nullptr || !is_better_alias(*best, entry))) best = &entry;
+  for (const Entry& entry : aliases) {
+    if (address < entry.end && (best == nullptr || is_better_alias(entry, *best, aliases.back())))
+      best = &entry;
   }
   return best;
 }
@@ -122,15 +124,18 @@ std::optional<Symbol> SymbolTable::find(ElfAddress address) const {
   const size_t count = count_up_to(address);
   if (count == 0) return std::nullopt;
   size_t last = count - 1;
-  if (address < reach_[last]) {
+  const bool is_in_sized_symbol = address < reach_[last];
+  if (is_in_sized_symbol) {
     while (entries_[last].is_label || entries_[last].end <= address) --last;
   } else if (entries_[last].start < reach_[last]) {
     return std::nullopt;  // A label inside a sized symbol ends with it.
   }
-  const Entry* const best = best_alias(last, address);
+  const Entry* const best = best_alias(entries_[last].start, address);
   if (best == nullptr) return std::nullopt;
-  const ElfAddress end = best->is_label ? std::min(best->end, next_start(address)) : best->end;
-  return Symbol{name_of(*best), best->start, end - best->start, best->is_label};
+  ElfAddress end = best->end;
+  if (best->is_label)
+    end = is_in_sized_symbol ? entries_[last].end : std::min(end, next_start(address));
+  return Symbol{name_of(*best), best->start, end - best->start, !is_in_sized_symbol};
 }
 
 ElfAddress SymbolTable::next_start(ElfAddress address) const {

@@ -54,8 +54,8 @@ class SymbolTable {
   void sort();
   size_t count_up_to(ElfAddress address) const;
   std::string_view name_of(const Entry& entry) const;
-  bool is_better_alias(const Entry& entry, const Entry& other) const;
-  const Entry* best_alias(size_t last, ElfAddress address) const;
+  bool is_better_alias(const Entry& entry, const Entry& other, const Entry& last) const;
+  const Entry* best_alias(ElfAddress start, ElfAddress address) const;
 
   std::vector<Bytes> names_;       // The string table of each source.
   std::vector<Entry> entries_;     // By start, then in the order read.

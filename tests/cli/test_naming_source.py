@@ -23,21 +23,21 @@ def instructions(binary):
 
 
 def expected_chains(binary, addresses):
-    """For each address, innermost first: the inlined function, or None, and FILE:LINE."""
+    """For each address, innermost first: the inlined function, or None, and FILE:LINE or 0."""
     answers = json.loads(run(tool("llvm-symbolizer-19"), "--no-demangle", "--output-style=JSON",
                              "-e", binary, *map(hex, addresses)).stdout)
     symbols = sorted({level["FunctionName"] for answer in answers for level in answer["Symbol"]})
     plain = run("c++filt", "-p", "-i", input="\n".join(symbols)).stdout.splitlines()
     name_of = dict(zip(symbols, plain))
     return [[(None if level is answer["Symbol"][-1] else name_of[level["FunctionName"]],
-              f"{os.path.basename(level['FileName'])}:{level['Line']}")
+              level["Line"] and f"{os.path.basename(level['FileName'])}:{level['Line']}")
              for level in answer["Symbol"]] for answer in answers]
 
 
 def chains(recording, *flags, **options):
     text = script(recording, "-F", "ip,sym,srcline", *flags, **options).stdout
     pattern = r"^\t +\w+ (.*?)( \(inlined\))?\n +(\S+)( \(inlined\))?$"
-    return [[(name if before or after else None, place)
+    return [[(name if before or after else None, ":" in place and place)
              for name, before, place, after in re.findall(pattern, sample, re.M)]
             for sample in text.strip("\n").split("\n\n\n")]
 

@@ -54,13 +54,14 @@ class Event:
     user_stack: int = 0
     attribute_size: int = 128
     sample_id_all: bool = True
+    clock_id: int | None = None
 
     def attribute(self):
-        flags = self.sample_id_all << 18
+        flags = self.sample_id_all << 18 | (self.clock_id is not None) << 25
         known = struct.pack(
-            "<II5QIIQQQQI", self.type, self.attribute_size, self.config, self.period, self.fields,
+            "<II5QIIQQQQII", self.type, self.attribute_size, self.config, self.period, self.fields,
             self.read_format, flags, 0, 0, 0, 0, self.branch_filter, self.user_registers,
-            self.user_stack)
+            self.user_stack, self.clock_id or 0)
         return known[:self.attribute_size].ljust(self.attribute_size, b"\0")
 
 
