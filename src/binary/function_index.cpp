@@ -53,7 +53,12 @@ FunctionIndex::FunctionIndex(const ElfFile& file, const ElfFile* debug_file)
 std::optional<FoundFunction> FunctionIndex::find_stub(ElfAddress address) const {
   const std::vector<PltStub>& stubs = stubs_.get([&] { return read_plt_stubs(file_, symbols_); });
   const auto after = std::ranges::upper_bound(stubs, address, {}, &PltStub::start);
-  if (after == stubs.begin()) return std::nullopt;
+  if (after == stubs.begin()) {
+    // The code before the first stub calls the dynamic linker.
+    const Section& first = plt_sections_.front();
+    if (stubs.empty() || !first.contains(after->start) || !first.contains(address)) return std::nullopt;
+    return FoundFunction{first.name, false, first.address, after->start - first.address, address + 1};
+  }
   const PltStub& stub = after[-1];
   if (address - stub.start >= stub.size) return std::nullopt;
   return FoundFunction{stub.target, true, stub.start, stub.size, stub.start + stub.size};

@@ -97,7 +97,7 @@ std::string_view SymbolTable::name_of(const Entry& entry) const {
 // is as good as a symbol with a size.
 bool SymbolTable::is_better_alias(const Entry& entry, const Entry& other, const Entry& last) const {
   const auto standing = [&last](const Entry& alias) {
-    return std::tuple(!alias.is_label || &alias == &last, alias.has_type,
+    return std::tuple(alias.has_type, !alias.is_label || &alias == &last,
                       alias.binding != STB_WEAK, alias.binding == STB_GLOBAL);
   };
   if (standing(entry) != standing(other)) return standing(entry) > standing(other);

@@ -116,22 +116,6 @@ std::vector<Function> name_functions(const ModuleCode& code, std::span<Location>
   return functions;
 }
 
-std::vector<binary::InlineChain> find_chains(const ModuleCode& code,
-                                             std::span<const Location> locations) {
-  std::map<uint32_t, std::vector<size_t>> by_generation;
-  for (size_t index = 0; index < locations.size(); ++index)
-    by_generation[locations[index].code_generation].push_back(index);
-  std::vector<binary::InlineChain> chains(locations.size());
-  for (const auto& [generation, indexes] : by_generation) {
-    std::vector<FileOffset> offsets;
-    offsets.reserve(indexes.size());
-    for (const size_t index : indexes) offsets.push_back(locations[index].code_offset());
-    std::vector<binary::InlineChain> found = code.source_at(offsets, generation);
-    for (size_t at = 0; at < indexes.size(); ++at) chains[indexes[at]] = std::move(found[at]);
-  }
-  return chains;
-}
-
 class SourceFrameWriter {
  public:
   explicit SourceFrameWriter(ModuleNames& names) : names_(names) {}
@@ -173,6 +157,34 @@ class SourceFrameWriter {
   absl::flat_hash_map<std::string_view, SourceFileId> files_;
 };
 
+// For locations of one generation. With run-time addresses, each process has its own location for
+// the same code, and those share their frames.
+void add_source_frames(const ModuleCode& code, std::span<Location* const> locations,
+                       size_t fewest_levels, SourceFrameWriter& writer) {
+  std::vector<FileOffset> offsets;
+  for (const Location* const location : locations) {
+    if (offsets.empty() || offsets.back() != location->code_offset())
+      offsets.push_back(location->code_offset());
+  }
+  const std::vector<binary::InlineChain> chains =
+      code.source_at(offsets, locations.front()->code_generation);
+  auto chain = chains.begin();
+  const Location* previous = nullptr;
+  for (Location* const location : locations) {
+    if (previous != nullptr && previous->code_offset() != location->code_offset()) {
+      ++chain;
+      previous = nullptr;
+    }
+    if (previous != nullptr && previous->function == location->function) {
+      location->first_source_frame = previous->first_source_frame;
+      location->source_frame_count = previous->source_frame_count;
+    } else if (chain->size() >= fewest_levels) {
+      writer.add(*location, *chain);
+    }
+    previous = location;
+  }
+}
+
 }  // namespace
 
 ModuleNames name_module(const Module& module, const ModuleCode& code, std::span<Location> locations,
@@ -193,12 +205,11 @@ ModuleNames name_module(const Module& module, const ModuleCode& code, std::span<
   if (!std::ranges::all_of(names.functions, is_named)) names.problem = code.problem();
   if (!options.inlines && !options.source_lines) return names;
 
-  const std::vector<binary::InlineChain> chains = find_chains(code, locations);
+  std::map<uint32_t, std::vector<Location*>> by_generation;
+  for (Location& location : locations) by_generation[location.code_generation].push_back(&location);
   SourceFrameWriter writer(names);
-  for (size_t index = 0; index < locations.size(); ++index) {
-    if (chains[index].size() > (options.source_lines ? 0U : 1U))
-      writer.add(locations[index], chains[index]);
-  }
+  for (const auto& [generation, some] : by_generation)
+    add_source_frames(code, some, options.source_lines ? 1 : 2, writer);
   return names;
 }
 

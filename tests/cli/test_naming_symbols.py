@@ -97,7 +97,9 @@ def test_other_architectures(tmp_path, prefix, arch, call, flags, link_flags):
     stubs = stubs_by_objdump(binary, prefix + "objdump")
     assert len(stubs) == 3
     addresses = [symbols_of(binary)["own"][0], *(address + 12 for address in stubs.values())]
-    assert names(record_addresses(binary, addresses, data=new_recording(arch))) == ["own", *stubs]
+    addresses.append(min(stubs.values()) - 4)
+    recording = record_addresses(binary, addresses, data=new_recording(arch))
+    assert names(recording) == ["own", *stubs, ".plt"]
 
 
 def test_labels_and_nested_symbols(tmp_path):

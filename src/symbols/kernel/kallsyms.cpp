@@ -48,7 +48,8 @@ void Kallsyms::read_more() {
 void Kallsyms::add_line(std::string_view line) {
   const std::optional<uint64_t> address = take_hex(line);
   const std::string_view type = take_word(line);
-  const std::string_view name = take_word(line);
+  const size_t tag_at = line.find('[');
+  const std::string_view name = trim(line.substr(0, tag_at));
   if (!address || type.size() != 1 || name.empty()) return;
   const Entry entry{{*address},
                     static_cast<uint32_t>(name.data() - text().data()),
@@ -57,8 +58,9 @@ void Kallsyms::add_line(std::string_view line) {
   if (!code_has_addresses_ && is_code(entry.type)) code_has_addresses_ = *address != 0;
   // Arm marks runs of code and data with symbols such as "$x".
   if (entry.type == 'a' || name.starts_with('$')) return;
-  if (const std::string_view tag = take_word(line); tag.size() > 2) {
-    modules_[std::string(tag.substr(1, tag.size() - 2))].push_back(entry);
+  if (tag_at != std::string_view::npos) {
+    const std::string_view tag = line.substr(tag_at + 1);
+    modules_[std::string(tag.substr(0, tag.find(']')))].push_back(entry);
   } else {
     kernel_.push_back(entry);
     past_code_ = past_code_ || ends_code(name);
