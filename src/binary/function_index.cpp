@@ -27,14 +27,10 @@ std::vector<SymbolTable::Source> tables_of(const ElfFile& file, const ElfFile* d
                                            const ElfFile* mini_debug_file) {
   std::vector<SymbolTable::Source> sources;
   const ElfFile* const owner = full_table(debug_file) != nullptr ? debug_file : &file;
-  const Section* const full = full_table(owner);
-  if (full != nullptr) sources.push_back({owner, full});
-  if (const Section* const mini = full_table(mini_debug_file))
-    sources.push_back({mini_debug_file, mini});
-  // The full table repeats the exported symbols, unless most of it was stripped.
-  const Section* const exported = file.section(".dynsym");
-  if (exported != nullptr && (full == nullptr || full->size < exported->size))
-    sources.push_back({&file, exported});
+  for (const ElfFile* const holder : {owner, mini_debug_file}) {
+    if (const Section* const full = full_table(holder)) sources.push_back({holder, full});
+  }
+  if (const Section* const exported = file.section(".dynsym")) sources.push_back({&file, exported});
   return sources;
 }
 
@@ -56,8 +52,10 @@ std::optional<FoundFunction> FunctionIndex::find_stub(ElfAddress address) const 
   if (after == stubs.begin()) {
     // The code before the first stub calls the dynamic linker.
     const Section& first = plt_sections_.front();
-    if (stubs.empty() || !first.contains(after->start) || !first.contains(address)) return std::nullopt;
-    return FoundFunction{first.name, false, first.address, after->start - first.address, address + 1};
+    if (stubs.empty() || !first.contains(after->start) || !first.contains(address))
+      return std::nullopt;
+    return FoundFunction{first.name, false, first.address, after->start - first.address,
+                         address + 1};
   }
   const PltStub& stub = after[-1];
   if (address - stub.start >= stub.size) return std::nullopt;

@@ -93,14 +93,18 @@ std::string_view SymbolTable::name_of(const Entry& entry) const {
   return string_at(names_[entry.source], entry.name);
 }
 
-// The order of preference that makes our names equal perf's, to which the last label of an address
-// is as good as a symbol with a size.
-bool SymbolTable::is_better_alias(const Entry& entry, const Entry& other, const Entry& last) const {
-  const auto standing = [&last](const Entry& alias) {
-    return std::tuple(alias.has_type, !alias.is_label || &alias == &last,
-                      alias.binding != STB_WEAK, alias.binding == STB_GLOBAL);
+// The order of preference that makes our names equal perf's, to which each table's last label for
+// an address is as good as a symbol with a size.
+bool SymbolTable::is_better_alias(const Entry& entry, const Entry& other) const {
+  const auto standing = [this](const Entry& alias) {
+    const Entry* const next = &alias + 1;
+    const bool is_last =
+        &alias == &entries_.back() || next->start != alias.start || next->source != alias.source;
+    return std::tuple(!alias.is_label || is_last, alias.has_type, alias.binding != STB_WEAK,
+                      alias.binding == STB_GLOBAL);
   };
   if (standing(entry) != standing(other)) return standing(entry) > standing(other);
+  if (name_of(entry) == name_of(other)) return false;
   const auto looks = [this](const Entry& alias) {
     const std::string name = demangle(name_of(alias));
     const auto underscores = static_cast<ptrdiff_t>(name.find_first_not_of('_'));
@@ -109,13 +113,11 @@ bool SymbolTable::is_better_alias(const Entry& entry, const Entry& other, const 
   return looks(entry) > looks(other);
 }
 
-// Among the entries at `start` that cover `address`. There is at least one entry at `start`.
+// Among the entries at `start` that cover `address`.
 const SymbolTable::Entry* SymbolTable::best_alias(ElfAddress start, ElfAddress address) const {
-  const auto aliases = std::ranges::equal_range(entries_, start, {}, &Entry::start);
   const Entry* best = nullptr;
-  for (const Entry& entry : aliases) {
-    if (address < entry.end && (best == nullptr || is_better_alias(entry, *best, aliases.back())))
-      best = &entry;
+  for (const Entry& entry : std::ranges::equal_range(entries_, start, {}, &Entry::start)) {
+    if (address < entry.end && (best == nullptr || is_better_alias(entry, *best))) best = &entry;
   }
   return best;
 }

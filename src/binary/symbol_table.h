@@ -54,7 +54,7 @@ class SymbolTable {
   void sort();
   size_t count_up_to(ElfAddress address) const;
   std::string_view name_of(const Entry& entry) const;
-  bool is_better_alias(const Entry& entry, const Entry& other, const Entry& last) const;
+  bool is_better_alias(const Entry& entry, const Entry& other) const;
   const Entry* best_alias(ElfAddress start, ElfAddress address) const;
 
   std::vector<Bytes> names_;       // The string table of each source.

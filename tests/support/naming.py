@@ -31,7 +31,8 @@ def symbols_of(binary, *flags):
     """Name to (address, size)."""
     rows = (line.split() for line in run("nm", "-P", "--defined-only", *flags, binary)
             .stdout.splitlines())
-    return {row[0]: (int(row[2], 16), int(row[3], 16) if row[3:] else 0) for row in rows}
+    return {row[0]: (int(row[2], 16), int(row[3], 16) if row[3:] else 0) for row in rows
+            if row[2:] and len(row[1]) == 1}
 
 
 def offsets_of(binary, addresses):
