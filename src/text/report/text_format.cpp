@@ -60,31 +60,36 @@ std::vector<TextColumn> columns(const Report& report, const ReportTable& table) 
   return columns;
 }
 
-// The keys of a hierarchy share one column, and a row moves to the right by its level.
+// A hierarchy has one column for all figures and one for all keys, so that a row can move to the
+// right by its level.
 std::vector<TextColumn> hierarchy_columns(const Report& report, const ReportTable& table) {
   std::vector<TextColumn> levels;
-  std::vector<std::string_view> titles;
+  std::string keys_title;
   for (const Key key : report.query.grouping.keys) {
     levels.push_back(key_column(key, report.profile, table, report.style.labels));
+    keys_title += fmt::format("{}{}", keys_title.empty() ? "" : " / ", trim(levels.back().title));
   }
-  titles.reserve(levels.size());
-  for (const TextColumn& level : levels) titles.push_back(trim(level.title));
-  const std::string title = fmt::format("{}", fmt::join(titles, " / "));
-
-  std::vector<TextColumn> shown = columns(report, table);
-  if (shown.empty()) shown.push_back(measure_column(Measure::SelfShare, report, table));
   const size_t depth = levels.size() - 1;
-  shown.front().width += kLevelIndent * depth;
-  shown.front().cell = [&table, figure = shown.front().cell, depth](size_t row, TextBuffer& out) {
-    figure(row, out);
-    out.repeat(' ', kLevelIndent * (depth - table.rows[row].level));
+
+  const std::vector<TextColumn> measures = columns(report, table);
+  std::string figures_title(kLevelIndent * depth, ' ');
+  for (const TextColumn& measure : measures) {
+    if (&measure != measures.data()) figures_title += "  ";
+    figures_title += fmt::format("{:>{}}", measure.title, measure.width);
+  }
+  const auto figures = [&table, measures](size_t row, TextBuffer& out) {
+    out.repeat(' ', kLevelIndent * table.rows[row].level);
+    for (const TextColumn& measure : measures) {
+      if (&measure != measures.data()) out.put("  ");
+      measure.cell(row, out);
+    }
   };
   const auto label = [&table, levels](size_t row, TextBuffer& out) {
     out.repeat(' ', kLevelIndent * table.rows[row].level);
     levels[table.rows[row].level].cell(row, out);
   };
-  shown.push_back({title, label, Align::Ragged, title.size()});
-  return shown;
+  return {{figures_title, figures, Align::Left, figures_title.size()},
+          {keys_title, label, Align::Ragged, keys_title.size()}};
 }
 
 std::string subject(const Report& report, const ReportTable& table) {
