@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
+#include <queue>
 #include <tuple>
 
 #include "analysis/codes.h"
@@ -18,6 +19,10 @@ struct Part {
   uint32_t code;
   uint32_t height;
   Cost cost;
+
+  bool operator<(const Part& other) const {
+    return std::tie(context, code) < std::tie(other.context, other.code);
+  }
 };
 
 class SelfSums {
@@ -31,10 +36,21 @@ class SelfSums {
     sums_[uint64_t{current_} << 32 | code] += {1, period};
   }
 
-  void finish(std::vector<Part>& parts) const {
-    for (const auto& [key, weight] : sums_) {
-      parts.push_back({contexts_[key >> 32], static_cast<uint32_t>(key), 0, {weight, weight}});
+  Column<Part> sorted_parts() const {
+    std::vector<uint64_t> ranks(contexts_.size());
+    std::vector<Context> ranked = contexts_;
+    std::ranges::sort(ranked);
+    for (size_t rank = 0; rank < ranked.size(); ++rank) ranks[numbers_.at(ranked[rank])] = rank;
+    std::vector<std::pair<uint64_t, const Weight*>> order;
+    order.reserve(sums_.size());
+    for (const auto& [key, sum] : sums_)
+      order.emplace_back(ranks[key >> 32] << 32 | (key & UINT32_MAX), &sum);
+    std::ranges::sort(order, {}, [](const auto& entry) { return entry.first; });
+    Column<Part> parts;
+    for (const auto& [key, sum] : order) {
+      parts.push_back({ranked[key >> 32], static_cast<uint32_t>(key), 0, {*sum, *sum}});
     }
+    return parts;
   }
 
  private:
@@ -59,9 +75,10 @@ class TotalSums {
     }
   }
 
-  void finish(std::vector<Part>& parts) {
+  // Batches came in order of context.
+  Column<Part> sorted_parts() {
     close_context();
-    parts.insert(parts.end(), parts_.begin(), parts_.end());
+    return std::move(parts_);
   }
 
  private:
@@ -96,6 +113,7 @@ class TotalSums {
   }
 
   void close_context() {
+    std::ranges::sort(touched_);
     for (const uint32_t code : touched_) {
       const Slot slot = std::exchange(slots_[code], {});
       parts_.push_back({context_, code, slot.height, {std::exchange(self_[code], {}), slot.total}});
@@ -109,11 +127,21 @@ class TotalSums {
   std::vector<uint32_t> touched_;
   uint32_t stamp_ = 0;
   Context context_;
-  std::vector<Part> parts_;
+  Column<Part> parts_;
 };
 
-std::vector<Part> sum_self(const Selection& selection, const Grouping& grouping,
-                           const Codes& codes) {
+// Each worker's parts, in order.
+using Shares = std::vector<Column<Part>>;
+
+template <typename Sums>
+Shares shares_of(PerWorker<Sums>& workers) {
+  const std::vector<Sums*> all = workers.all();
+  Shares shares(all.size());
+  parallel_for(all.size(), [&](size_t i) { shares[i] = all[i]->sorted_parts(); });
+  return shares;
+}
+
+Shares sum_self(const Selection& selection, const Grouping& grouping, const Codes& codes) {
   const Samples& samples = selection.profile().samples;
   const Contexts contexts(selection.profile(), grouping);
   PerWorker<SelfSums> workers;
@@ -124,30 +152,34 @@ std::vector<Part> sum_self(const Selection& selection, const Grouping& grouping,
       sums.add(contexts.of(row), codes.of_sample(samples.location[row]), samples.period[row]);
     }
   });
-  std::vector<Part> parts;
-  for (const SelfSums* sums : workers.all()) sums->finish(parts);
-  return parts;
+  return shares_of(workers);
 }
 
-std::vector<Part> sum_totals(const Selection& selection, const Grouping& grouping,
-                             const Codes& codes) {
+Shares sum_totals(const Selection& selection, const Grouping& grouping, const Codes& codes) {
   const StackBatches stacks = stack_batches(selection, grouping);
   PerWorker<TotalSums> workers;
   parallel_for(stacks.batches.size(), [&](size_t batch) {
     workers.local(codes).add(selection.profile(), stacks.batches[batch]);
   });
-  std::vector<Part> parts;
-  for (TotalSums* sums : workers.all()) sums->finish(parts);
-  return parts;
+  return shares_of(workers);
 }
 
-std::vector<Row> join(std::vector<Part> parts, const Codes& codes) {
-  parallel_sort(std::span(parts), [](const Part& a, const Part& b) {
-    return std::tie(a.context, a.code) < std::tie(b.context, b.code);
-  });
+std::vector<Row> join(const Shares& shares, const Codes& codes) {
+  using Rest = std::span<const Part>;
+  const auto is_later = [](Rest a, Rest b) { return b.front() < a.front(); };
+  std::priority_queue<Rest, std::vector<Rest>, decltype(is_later)> queue(is_later);
+  size_t parts = 0;
+  for (const Column<Part>& share : shares) {
+    if (!share.empty()) queue.emplace(share);
+    parts += share.size();
+  }
   std::vector<Row> rows;
-  rows.reserve(parts.size());
-  for (const Part& part : parts) {
+  rows.reserve(parts);
+  while (!queue.empty()) {
+    const Rest rest = queue.top();
+    queue.pop();
+    if (rest.size() > 1) queue.push(rest.subspan(1));
+    const Part& part = rest.front();
     const Code& code = codes[part.code];
     if (rows.empty() || rows.back().code != code || rows.back().context != part.context) {
       rows.push_back({part.context, code});

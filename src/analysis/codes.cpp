@@ -18,7 +18,8 @@ Table<ModuleId, ModuleId> first_modules_by_name(const Profile& profile) {
 }  // namespace
 
 Codes::Codes(const Profile& profile, const Grouping& grouping, StackView view)
-    : whole_(number_frames(profile, grouping, {.inlines = false, .max_depth = view.max_depth})) {
+    : is_by_function_(grouping.has(Key::Function) && !grouping.needs_source()),
+      whole_(number_frames(profile, grouping, {.inlines = false, .max_depth = view.max_depth})) {
   if (view.inlines && !profile.source_frames.empty()) {
     expanded_ = number_frames(profile, grouping, view);
   }
@@ -28,8 +29,15 @@ Frames Codes::number_frames(const Profile& profile, const Grouping& grouping, St
   const bool by_function = grouping.has(Key::Function);
   const bool by_module = grouping.has(Key::Module);
   const bool by_line = grouping.has(Key::SourceLine);
-  const bool by_file = by_line || grouping.has(Key::SourceFile);
+  const bool by_file = grouping.needs_source();
   const auto modules = first_modules_by_name(profile);
+
+  if (is_by_function_) {
+    for (const FunctionId id : profile.functions.ids() | std::views::drop(codes_.size())) {
+      codes_.push_back({modules[profile.functions[id].module], id});
+    }
+    return {profile, view};
+  }
 
   const auto intern = [&](const SourceFrame& frame) {
     Code code;
@@ -46,7 +54,7 @@ Frames Codes::number_frames(const Profile& profile, const Grouping& grouping, St
   // The function alone decides, so it is hashed once rather than for each of its locations.
   constexpr uint32_t kUnseen = UINT32_MAX;
   Table<FunctionId, uint32_t> known(profile.functions.size(), kUnseen);
-  if (by_function) numbers_.reserve(known.size());
+
   return {profile, view, [&](const SourceFrame& frame) {
             uint32_t& number = known[frame.function];
             if (number == kUnseen) number = intern(frame);

@@ -5,7 +5,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include "analysis/frames.h"
 #include "analysis/keys.h"
@@ -18,7 +17,9 @@ class Codes {
 
   size_t size() const { return codes_.size(); }
   const Code& operator[](uint32_t number) const { return codes_[number]; }
-  uint32_t number_of(const Code& code) const { return numbers_.at(code); }
+  uint32_t number_of(const Code& code) const {
+    return is_by_function_ ? code.function.value : numbers_.at(code);
+  }
 
   // Where the self cost of a sample at this location goes.
   uint32_t of_sample(LocationId location) const { return whole_.at(location).front(); }
@@ -28,7 +29,8 @@ class Codes {
  private:
   Frames number_frames(const Profile& profile, const Grouping& grouping, StackView view);
 
-  std::vector<Code> codes_;
+  bool is_by_function_;  // Then a number is a FunctionId.
+  Column<Code> codes_;
   absl::flat_hash_map<Code, uint32_t> numbers_;
   Frames whole_;
   std::optional<Frames> expanded_;

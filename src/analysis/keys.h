@@ -34,6 +34,7 @@ struct Grouping {
   Time time_origin = 0;
 
   bool has(Key key) const;
+  bool needs_source() const { return has(Key::SourceFile) || has(Key::SourceLine); }
 };
 
 struct Context {

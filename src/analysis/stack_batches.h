@@ -21,7 +21,7 @@ struct WeightedStack {
 
 struct StackBatch {
   Context context;
-  std::span<const WeightedStack> stacks;
+  std::span<WeightedStack> stacks;
 };
 
 struct StackBatches {

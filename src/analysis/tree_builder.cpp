@@ -27,14 +27,10 @@ void TreeBuilder::add_whole(const WeightedStack& stack) {
 
 void TreeBuilder::add_from(const WeightedStack& stack, FramePlace first) {
   const std::span<const LocationId> locations = functions_.locations(stack.stack);
-  const LocationId* const location = &locations[first.depth];
-  if (direction_ == Direction::ToCallees) {
-    const auto frames = static_cast<uint32_t>(functions_.at(*location).size());
-    paths_.push_back({location, first.depth + 1, frames - 1 - first.inline_level, stack.weight});
-  } else {
-    const auto left = static_cast<uint32_t>(locations.size()) - first.depth;
-    paths_.push_back({location, left, first.inline_level, stack.weight});
-  }
+  const uint32_t left = direction_ == Direction::ToCallees
+                            ? first.depth + 1
+                            : static_cast<uint32_t>(locations.size()) - first.depth;
+  paths_.push_back({&locations[first.depth], left, first.frames_passed, stack.weight});
 }
 
 CallTree TreeBuilder::build(const Pruning& pruning) {

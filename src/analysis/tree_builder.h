@@ -14,8 +14,8 @@ namespace hotline::analysis {
 
 // One frame of a stack.
 struct FramePlace {
-  uint32_t depth = 0;         // Locations from the leaf.
-  uint32_t inline_level = 0;  // Frames from that location's innermost.
+  uint32_t depth = 0;          // Locations from the leaf.
+  uint32_t frames_passed = 0;  // Within that location, in the direction of the path.
 };
 
 // Calls visit(number, place) for each frame of a stack, in the order in which a path runs.
@@ -29,8 +29,7 @@ void walk(const Frames& frames, StackId stack, Direction direction, Visit visit)
     const uint32_t depth = nth(i, locations.size());
     const std::span<const uint32_t> numbers = frames.at(locations[depth]);
     for (uint32_t j = 0; j < numbers.size(); ++j) {
-      const uint32_t level = nth(j, numbers.size());
-      visit(numbers[level], FramePlace{depth, level});
+      visit(numbers[nth(j, numbers.size())], FramePlace{depth, j});
     }
   }
 }

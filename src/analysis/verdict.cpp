@@ -1,6 +1,7 @@
 #include "analysis/verdict.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "analysis/weight.h"
 #include "base/parallel.h"
@@ -11,71 +12,74 @@ namespace {
 // Nearly every recording has a few odd stacks and a nameless corner. These do not mislead.
 constexpr double kTolerablePercent = 1;
 
-// The samples that are affected by each module's lack of names.
-struct Unnamed {
-  explicit Unnamed(size_t modules) : own(modules), through_caller(modules) {}
-  Table<ModuleId, uint64_t> own;
-  Table<ModuleId, uint64_t> through_caller;
-};
+// For each module, the samples that are affected by its lack of names.
+using Counts = Table<ModuleId, uint64_t>;
 
-enum class Naming : uint8_t { Named, Unnamed, UnnamedByFault };
-
-std::vector<Naming> naming_of_locations(const Profile& profile) {
-  Table<FunctionId, Naming> functions;
-  for (const Function& function : profile.functions) {
-    if (function.kind != FunctionKind::Unknown && function.kind != FunctionKind::Stripped) {
-      functions.add(Naming::Named);
-      continue;
-    }
-    // Stripped libraries are on every stack, and a broken stack ends at an unmapped address, so a
-    // caller counts only where nothing is known of it and its module tells why.
-    const Module& module = profile.modules[function.module];
-    const bool by_fault = function.kind == FunctionKind::Unknown && !module.problem.empty() &&
-                          module.kind != ModuleKind::Unmapped;
-    functions.add(by_fault ? Naming::UnnamedByFault : Naming::Unnamed);
-  }
-  std::vector<Naming> locations;
-  locations.reserve(profile.locations.size());
-  for (const Location& location : profile.locations) {
-    locations.push_back(functions[location.function]);
-  }
-  return locations;
+// A flag for each location, by its function.
+std::vector<uint8_t> flag_locations(const Profile& profile,
+                                    FunctionRef<bool(const Function&)> test) {
+  Table<FunctionId, uint8_t> functions;
+  functions.reserve(profile.functions.size());
+  for (const Function& function : profile.functions) functions.add(test(function));
+  std::vector<uint8_t> flags;
+  if (std::ranges::count(functions, 1) == 0) return flags;
+  flags.reserve(profile.locations.size());
+  for (const Location& location : profile.locations) flags.push_back(functions[location.function]);
+  return flags;
 }
 
-Unnamed count_unnamed(const Profile& profile) {
-  const Samples& samples = profile.samples;
-  const std::vector<Naming> naming = naming_of_locations(profile);
-  const auto is_at_fault = [&](LocationId id) {
-    return naming[id.value] == Naming::UnnamedByFault;
-  };
-  const bool checks_callers =
-      !samples.stack.empty() && std::ranges::any_of(profile.locations.ids(), [&](LocationId id) {
-        return is_at_fault(id) && profile.locations[id].is_return_address;
-      });
-  PerWorker<Unnamed> workers;
-  parallel_ranges(samples.size(), size_t{1} << 15, [&](size_t begin, size_t end) {
-    Unnamed& counts = workers.local(profile.modules.size());
-    for (size_t row = begin; row < end; ++row) {
-      if (naming[samples.location[row].value] != Naming::Named) {
-        ++counts.own[profile.locations[samples.location[row]].module];
-      } else if (checks_callers) {
-        const std::span<const LocationId> stack = profile.stacks[samples.stack[row]];
-        const auto caller = std::ranges::find_if(stack, is_at_fault);
-        if (caller != stack.end()) ++counts.through_caller[profile.locations[*caller].module];
-      }
+// Counts every `stride`th sample under the module of its first flagged location, if it has one.
+template <typename LocationsOf>
+Counts count_flagged(const Profile& profile, std::span<const uint8_t> flags, size_t stride,
+                     LocationsOf locations_of) {
+  Counts sum(profile.modules.size());
+  if (flags.empty()) return sum;
+  PerWorker<Counts> workers;
+  parallel_ranges(profile.samples.size(), stride << 15, [&](size_t begin, size_t end) {
+    Counts& counts = workers.local(sum.size());
+    for (size_t row = begin; row < end; row += stride) {
+      const std::span<const LocationId> locations = locations_of(row);
+      const auto found =
+          std::ranges::find_if(locations, [&](LocationId id) { return flags[id.value] != 0; });
+      if (found != locations.end()) ++counts[profile.locations[*found].module];
     }
   });
-  Unnamed sum(profile.modules.size());
-  for (const Unnamed* counts : workers.all()) {
-    for (const ModuleId module : profile.modules.ids()) {
-      sum.own[module] += counts->own[module];
-      sum.through_caller[module] += counts->through_caller[module];
-    }
-  }
+  for (const Counts* counts : workers.all())
+    std::ranges::transform(sum, *counts, sum.begin(), std::plus());
   return sum;
 }
 
-Finding unnamed_finding(Flaw flaw, const Table<ModuleId, uint64_t>& counts, uint64_t samples) {
+Counts count_unnamed_samples(const Profile& profile) {
+  const auto flags = flag_locations(profile, [](const Function& function) {
+    return function.kind == FunctionKind::Unknown || function.kind == FunctionKind::Stripped;
+  });
+  return count_flagged(profile, flags, 1,
+                       [&](size_t row) { return std::span(&profile.samples.location[row], 1); });
+}
+
+// Stripped libraries are on every stack, and a broken stack ends at an unmapped address. So a
+// caller counts only if nothing is known of it, its module tells why, and that has not been said
+// already.
+Counts count_unnamed_callers(const Profile& profile, const Counts& own) {
+  const Samples& samples = profile.samples;
+  if (samples.stack.empty()) return {};
+  const auto flags = flag_locations(profile, [&](const Function& function) {
+    const Module& module = profile.modules[function.module];
+    return function.kind == FunctionKind::Unknown && !module.problem.empty() &&
+           module.kind != ModuleKind::Unmapped &&
+           percent(own[function.module], samples.size()) < kTolerablePercent;
+  });
+  const auto stack_of = [&](size_t row) { return profile.stacks[samples.stack[row]]; };
+  // A probe of some 20,000 stacks nearly always shows that the rest need not be read.
+  if (const size_t stride = samples.size() / 20'000; stride > 1) {
+    const Counts probe = count_flagged(profile, flags, stride, stack_of);
+    const uint64_t estimate = std::reduce(probe.begin(), probe.end()) * stride;
+    if (percent(estimate, samples.size()) < kTolerablePercent / 2) return {};
+  }
+  return count_flagged(profile, flags, 1, stack_of);
+}
+
+Finding unnamed_finding(Flaw flaw, const Counts& counts, uint64_t samples) {
   Finding finding{.flaw = flaw};
   for (const ModuleId module : counts.ids()) {
     finding.count += counts[module];
@@ -97,7 +101,7 @@ std::vector<Finding> verdict(const Profile& profile) {
   };
   uint64_t unknown_records = 0;
   for (const auto& [type, count] : told.unknown_records) unknown_records += count;
-  const Unnamed unnamed = count_unnamed(profile);
+  const Counts unnamed = count_unnamed_samples(profile);
 
   std::vector<Finding> findings{
       {Flaw::SamplesLost, told.lost_samples,
@@ -108,8 +112,8 @@ std::vector<Finding> verdict(const Profile& profile) {
       of_stacks(Flaw::StacksWithoutRules, told.stacks_without_rules),
       of_stacks(Flaw::StacksBeyondLimit, told.stacks_beyond_limit),
       of_stacks(Flaw::StacksWithoutPointers, told.stacks_without_pointers),
-      unnamed_finding(Flaw::SamplesUnnamed, unnamed.own, samples),
-      unnamed_finding(Flaw::CallersUnnamed, unnamed.through_caller, samples),
+      unnamed_finding(Flaw::SamplesUnnamed, unnamed, samples),
+      unnamed_finding(Flaw::CallersUnnamed, count_unnamed_callers(profile, unnamed), samples),
       {Flaw::AuxSkipped, told.aux_bytes},
       {Flaw::RecordsUnknown, unknown_records},
   };

@@ -18,7 +18,7 @@ enum class Flaw : uint8_t {
   StacksBeyondLimit,
   StacksWithoutPointers,
   SamplesUnnamed,  // Taken in code without a name.
-  CallersUnnamed,  // Taken in named code, but called through some without.
+  CallersUnnamed,  // Called through code without a name, in other modules than those.
   AuxSkipped,      // Counts bytes.
   RecordsUnknown,
 };

@@ -259,8 +259,7 @@ ReportPlan ReportOptions::plan(bool has_stacks) const {
   }
   plan.load.stacks = query.totals || plan.graphs || is_folded;
   plan.load.inlines = plan.load.stacks && plan.view.inlines;
-  plan.load.source_lines =
-      query.grouping.has(Key::SourceLine) || query.grouping.has(Key::SourceFile);
+  plan.load.source_lines = query.grouping.needs_source();
   return plan;
 }
 

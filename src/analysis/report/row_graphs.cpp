@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/codes.h"
+#include "analysis/equal_stacks.h"
 #include "analysis/stack_batches.h"
 #include "analysis/tree_builder.h"
 #include "base/parallel.h"
@@ -12,6 +13,7 @@ namespace {
 
 constexpr uint32_t kNoGraph = UINT32_MAX;
 constexpr uint32_t kWholeStack = UINT32_MAX;
+constexpr size_t kPrefetchLead = 8;
 
 // A row that gets a graph.
 struct Subject {
@@ -106,6 +108,12 @@ RowGraphs::RowGraphs(const Selection& selection, const ReportQuery& query,
     }
   }
   std::ranges::sort(subjects, {}, &Subject::context);
+  // With totals a stack is followed once for each of its frames, so it pays to have few.
+  if (query.totals && !query.grouping.needs_source()) {
+    merge_equal_stacks(state.stacks, state.functions, [&](const WeightedStack& stack) {
+      return state.codes.of_sample(stack.location);
+    });
+  }
   const auto passes = query.totals ? std::optional(graph.direction) : std::nullopt;
   parallel_for(state.stacks.batches.size(), [&](size_t index) {
     const StackBatch& batch = state.stacks.batches[index];
@@ -133,8 +141,15 @@ CallTree RowGraphs::graph(size_t table, size_t row) const {
   const GraphQuery& query = state.query;
   TreeBuilder& builder = state.builders.local(state.profile, state.functions, query.direction);
   for (const StartFinder* finder : state.all_finders) {
-    for (const Start& start : finder->starts(state.graph_of_row[table][row])) {
-      const WeightedStack& stack = state.stacks.storage[start.stack];
+    const std::span<const Start> starts = finder->starts(state.graph_of_row[table][row]);
+    const auto stack_at = [&](size_t i) -> const WeightedStack& {
+      return state.stacks.storage[starts[std::min(i, starts.size() - 1)].stack];
+    };
+    for (size_t i = 0; i < starts.size(); ++i) {
+      __builtin_prefetch(&stack_at(i + 2 * kPrefetchLead));
+      __builtin_prefetch(&state.profile.stacks.rows[stack_at(i + kPrefetchLead).stack.value]);
+      const Start& start = starts[i];
+      const WeightedStack& stack = stack_at(i);
       if (start.place.depth == kWholeStack) {
         builder.add_whole(stack);
       } else {

@@ -1,90 +1,148 @@
 #include "analysis/report/row_order.h"
 
-#include <tuple>
+#include <algorithm>
+#include <functional>
+#include <string_view>
 
 #include "base/parallel.h"
 
 namespace hotline::analysis {
 namespace {
 
-// Orders rows of `table` by a field, and those that have none last.
-template <typename Id, typename Row, typename Name = std::identity>
-std::strong_ordering by_name(const Table<Id, Row>& table, Id a, Id b, Name name = {}) {
-  if (a == b || !a.valid() || !b.valid()) return a <=> b;
-  return std::invoke(name, table[a]) <=> std::invoke(name, table[b]);
-}
+struct Entry {
+  uint64_t digit;
+  uint32_t index;
+};
 
-std::strong_ordering by_function(const Profile& profile, FunctionId a, FunctionId b) {
-  const auto order = by_name(profile.functions, a, b, &Function::name);
-  return order != 0 ? order : a <=> b;
-}
-
-std::strong_ordering largest_first(Measure measure, const ReportTable& table, const ReportRow& a,
-                                   const ReportRow& b) {
-  for (size_t event = 0; event < table.events.size(); ++event) {
-    const auto order = amount(table.costs[b.first_cost + event], measure) <=>
-                       amount(table.costs[a.first_cost + event], measure);
-    if (order != 0) return order;
+// Sorts by digit(0, index), then each run of ties by digit(1, index), and so on, for as long as
+// goes_on(place, the run's digit). What never differs stays in order of index.
+template <typename Digit, typename GoesOn>
+void sort_by_digits(std::span<Entry> entries, Digit digit, GoesOn goes_on) {
+  constexpr size_t kWorthThreads = size_t{1} << 14;
+  const auto less = [](const Entry& a, const Entry& b) {
+    return a.digit != b.digit ? a.digit < b.digit : a.index < b.index;
+  };
+  std::vector<std::pair<std::span<Entry>, size_t>> pending{{entries, 0}};
+  while (!pending.empty()) {
+    const auto [run, place] = pending.back();
+    pending.pop_back();
+    for (Entry& entry : run) entry.digit = digit(place, entry.index);
+    if (run.size() < kWorthThreads) {
+      std::ranges::sort(run, less);
+    } else if (!std::ranges::is_sorted(run, less)) {
+      parallel_sort(run, less);
+    }
+    for (size_t begin = 0, end = 0; begin < run.size(); begin = end) {
+      while (end < run.size() && run[end].digit == run[begin].digit) ++end;
+      if (end - begin > 1 && goes_on(place, run[begin].digit)) {
+        pending.emplace_back(run.subspan(begin, end - begin), place + 1);
+      }
+    }
   }
-  return std::strong_ordering::equal;
 }
+
+std::vector<Entry> in_order(size_t count) {
+  std::vector<Entry> entries(count);
+  for (uint32_t i = 0; i < count; ++i) entries[i].index = i;
+  return entries;
+}
+
+enum class Ties : uint8_t { Equal, ById };
+
+template <typename Row, typename Name = std::identity>
+std::vector<uint32_t> rank_names(const std::vector<Row>& table, Ties ties, Name name = {}) {
+  const auto name_of = [&](uint32_t i) -> std::string_view { return std::invoke(name, table[i]); };
+  const auto eight_bytes = [&](size_t place, uint32_t index) {
+    const std::string_view text = name_of(index);
+    uint64_t bytes = 0;
+    text.copy(reinterpret_cast<char*>(&bytes), sizeof bytes, std::min(place * 8, text.size()));
+    return __builtin_bswap64(bytes);
+  };
+  std::vector<Entry> entries = in_order(table.size());
+  sort_by_digits(entries, eight_bytes, [](size_t, uint64_t bytes) { return (bytes & 0xff) != 0; });
+  std::vector<uint32_t> ranks(table.size());
+  for (uint32_t i = 0; i < entries.size(); ++i) {
+    const uint32_t index = entries[i].index;
+    const bool repeats =
+        ties == Ties::Equal && i > 0 && name_of(index) == name_of(entries[i - 1].index);
+    ranks[index] = repeats ? ranks[entries[i - 1].index] : i;
+  }
+  return ranks;
+}
+
+uint64_t pair_of(uint32_t first, uint32_t second) { return uint64_t{first} << 32 | second; }
 
 }  // namespace
 
-std::strong_ordering compare_by(Key key, const Profile& profile, const ReportRow& a,
-                                const ReportRow& b) {
-  const Context& x = a.context;
-  const Context& y = b.context;
+RowOrder::RowOrder(const Profile& profile, const ReportQuery& query)
+    : profile_(profile), query_(query) {
+  const Grouping& grouping = query.grouping;
+  if (grouping.has(Key::Comm)) comms_ = rank_names(profile.threads, Ties::Equal, &Thread::name);
+  if (grouping.has(Key::Module)) modules_ = rank_names(profile.modules, Ties::Equal, &Module::name);
+  if (grouping.has(Key::Function) || grouping.has(Key::SourceLine)) {
+    functions_ = rank_names(profile.functions, Ties::ById, &Function::name);
+  }
+  if (grouping.needs_source()) files_ = rank_names(profile.source_files, Ties::ById);
+}
+
+uint64_t RowOrder::rank(Key key, const ReportRow& row) const {
+  const Context& context = row.context;
+  const Code& code = row.code;
+  const auto file = [&] { return code.file.valid() ? files_[code.file.value] : INT32_MAX; };
   switch (key) {
     case Key::Event:
-      return x.event <=> y.event;
+      return context.event.value;
     case Key::Comm:
-      return by_name(profile.threads, x.thread, y.thread, &Thread::name);
+      return comms_[context.thread.value];
     case Key::Process:
-      return by_name(profile.threads, x.thread, y.thread, &Thread::pid);
+      return static_cast<uint32_t>(profile_.threads[context.thread].pid);
     case Key::Thread:
-      return by_name(profile.threads, x.thread, y.thread,
-                     [](const Thread& thread) { return std::pair(thread.tid, thread.pid); });
+      return pair_of(profile_.threads[context.thread].tid, profile_.threads[context.thread].pid);
     case Key::Cpu:
-      return x.cpu <=> y.cpu;
+      return context.cpu;
     case Key::Socket:
-      return socket_of(profile, x.cpu) <=> socket_of(profile, y.cpu);
+      return static_cast<uint32_t>(socket_of(profile_, context.cpu).value_or(-1));
     case Key::Time:
-      return x.time <=> y.time;
+      return context.time;
     case Key::Module:
-      return by_name(profile.modules, a.code.module, b.code.module, &Module::name);
+      return modules_[code.module.value];
     case Key::Function:
-      return by_function(profile, a.code.function, b.code.function);
+      return functions_[code.function.value];
     case Key::SourceFile:
+      return file();
     case Key::SourceLine:
       break;
   }
-  const auto order = by_name(profile.source_files, a.code.file, b.code.file);
-  if (order != 0 || key == Key::SourceFile) return order;
-  if (a.code.line != 0 || b.code.line != 0) return a.code.line <=> b.code.line;
-  return by_function(profile, a.code.function, b.code.function);
+  return code.line != 0 ? pair_of(file() * 2, code.line)
+                        : pair_of(file() * 2 + 1, functions_[code.function.value]);
 }
 
-void sort_rows(std::span<ReportRow> rows, const Profile& profile, const ReportQuery& query,
-               const ReportTable& table) {
-  std::vector<Field> fields = query.order;
-  // Without totals the two shares are equal, and one comparison will do.
-  if (!query.totals) std::ranges::replace(fields, Field(Measure::TotalShare), Measure::SelfShare);
-  fields.erase(std::ranges::unique(fields).begin(), fields.end());
-  fields.insert(fields.end(), query.grouping.keys.begin(), query.grouping.keys.end());
-
-  parallel_sort(rows, [&](const ReportRow& a, const ReportRow& b) {
-    for (const Field& field : fields) {
-      const Measure* const measure = std::get_if<Measure>(&field);
-      auto order = measure != nullptr ? largest_first(*measure, table, a, b)
-                                      : compare_by(std::get<Key>(field), profile, a, b);
-      if (order == 0 && query.callers_first && field == Field(Measure::TotalShare)) {
-        order = b.height <=> a.height;
-      }
-      if (order != 0) return order < 0;
+void RowOrder::sort(std::span<ReportRow> rows, const ReportTable& table) const {
+  std::vector<std::function<uint64_t(const ReportRow&)>> digits;
+  std::vector<Field> fields = query_.order;
+  fields.insert(fields.end(), query_.grouping.keys.begin(), query_.grouping.keys.end());
+  for (const Field& field : fields) {
+    if (const Key* key = std::get_if<Key>(&field)) {
+      digits.emplace_back([this, key](const ReportRow& row) { return rank(*key, row); });
+      continue;
     }
-    return false;
-  });
+    const Measure measure = std::get<Measure>(field);
+    for (size_t event = 0; event < table.events.size(); ++event) {
+      digits.emplace_back([&table, measure, event](const ReportRow& row) {
+        return ~amount(table.costs_of(row)[event], measure);
+      });
+    }
+    if (measure == Measure::TotalShare && query_.callers_first) {
+      digits.emplace_back([](const ReportRow& row) { return ~row.height; });
+    }
+  }
+  std::vector<Entry> entries = in_order(rows.size());
+  sort_by_digits(
+      entries, [&](size_t place, uint32_t row) { return digits[place](rows[row]); },
+      [&](size_t place, uint64_t) { return place + 1 < digits.size(); });
+
+  const std::vector<ReportRow> unsorted(rows.begin(), rows.end());
+  for (size_t i = 0; i < rows.size(); ++i) rows[i] = unsorted[entries[i].index];
 }
 
 }  // namespace hotline::analysis

@@ -1,17 +1,33 @@
-// The order of a report's rows. It is total, and goes by names rather than ids.
+// The order of a report's rows. It is total, and goes by names rather than ids. Names are ranked
+// once, so that ordering the rows compares only integers.
 #pragma once
 
-#include <compare>
+#include <cstdint>
+#include <span>
+#include <vector>
 
 #include "analysis/report/tables.h"
 
 namespace hotline::analysis {
 
-// Equal only if the rows have the same value for the key.
-std::strong_ordering compare_by(Key key, const Profile& profile, const ReportRow& a,
-                                const ReportRow& b);
+class RowOrder {
+ public:
+  // Borrows both.
+  RowOrder(const Profile& profile, const ReportQuery& query);
 
-void sort_rows(std::span<ReportRow> rows, const Profile& profile, const ReportQuery& query,
-               const ReportTable& table);
+  // Equal for two rows only if they have the same value for the key.
+  uint64_t rank(Key key, const ReportRow& row) const;
+
+  void sort(std::span<ReportRow> rows, const ReportTable& table) const;
+
+ private:
+  const Profile& profile_;
+  const ReportQuery& query_;
+  // By id, and only for the keys in use.
+  std::vector<uint32_t> comms_;
+  std::vector<uint32_t> modules_;
+  std::vector<uint32_t> functions_;
+  std::vector<uint32_t> files_;
+};
 
 }  // namespace hotline::analysis

@@ -79,10 +79,11 @@ bool is_too_light(const ReportTable& table, const ReportRow& row, double min_per
 }
 
 // Appends a row for each value of one key among `parts`, each followed by the levels below it.
-void add_level(std::vector<ReportRow> parts, uint32_t level, const Profile& profile,
+void add_level(std::span<ReportRow> parts, uint32_t level, const RowOrder& order,
                const ReportQuery& query, ReportTable& table) {
+  const Key key = query.grouping.keys[level];
   const auto before = [&](const ReportRow& a, const ReportRow& b) {
-    return compare_by(query.grouping.keys[level], profile, a, b) < 0;
+    return order.rank(key, a) < order.rank(key, b);
   };
   std::ranges::stable_sort(parts, before);
   std::vector<ReportRow> sums;
@@ -96,13 +97,12 @@ void add_level(std::vector<ReportRow> parts, uint32_t level, const Profile& prof
       table.costs[sums.back().first_cost + i] += table.costs[part.first_cost + i];
     }
   }
-  sort_rows(sums, profile, query, table);
+  order.sort(sums, table);
   for (const ReportRow& sum : sums) {
     if (is_too_light(table, sum, query.min_percent)) continue;
     table.rows.push_back(sum);
     if (level + 1 == query.grouping.keys.size()) continue;
-    const auto below = std::ranges::equal_range(parts, sum, before);
-    add_level({below.begin(), below.end()}, level + 1, profile, query, table);
+    add_level(std::ranges::equal_range(parts, sum, before), level + 1, order, query, table);
   }
 }
 
@@ -111,15 +111,18 @@ void add_level(std::vector<ReportRow> parts, uint32_t level, const Profile& prof
 std::vector<ReportTable> report_tables(const Selection& selection, const ReportQuery& query) {
   std::vector<ReportTable> tables = empty_tables(selection, query);
   fill(tables, selection, query);
+  const RowOrder order(selection.profile(), query);
   for (ReportTable& table : tables) {
     if (query.is_hierarchy) {
-      add_level(std::exchange(table.rows, {}), 0, selection.profile(), query, table);
+      Column<ReportRow> parts = std::move(table.rows);
+      add_level(parts, 0, order, query, table);
       continue;
     }
-    std::erase_if(table.rows, [&](const ReportRow& row) {
+    const auto light = std::ranges::remove_if(table.rows, [&](const ReportRow& row) {
       return is_too_light(table, row, query.min_percent);
     });
-    sort_rows(table.rows, selection.profile(), query, table);
+    table.rows.resize(table.rows.size() - light.size());
+    order.sort(table.rows, table);
   }
   return tables;
 }

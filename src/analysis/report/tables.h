@@ -61,8 +61,8 @@ struct ReportRow {
 
 struct ReportTable {
   std::vector<ReportEvent> events;
-  std::vector<ReportRow> rows;
-  std::vector<Cost> costs;
+  Column<ReportRow> rows;
+  Column<Cost> costs;
 
   // One for each event.
   std::span<const Cost> costs_of(const ReportRow& row) const {
