@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bench.case import Bench
 from bench.inputs.store import Input
-from bench.table import Row, Verdict, describe, size
+from bench.table import Row, Verdict, describe, size, times
 from bench.timing import Command, Timing, filtered_output, repeat_in_turns, run_once
 
 # Shell filters that draw a total from a tool's output. They print nothing if there is none.
@@ -72,12 +72,12 @@ class Race:
             yield replace(row, result=problem, verdict=Verdict.FAILED)
         elif fastest:
             ratio = fastest.seconds / ours.seconds
-            yield replace(row, result=f"{ratio:.1f}×", verdict=Verdict.of(ratio >= self.speedup))
+            yield replace(row, result=times(ratio), verdict=Verdict.of(ratio >= self.speedup))
             if self.memory_share:
                 yield memory_row(row, ours, fastest, self.memory_share)
         elif stops := [peer.stopped_after for peer in peers if peer.stopped_after]:
             bound = min(stops) / ours.seconds
-            yield replace(row, result=f"over {bound:.1f}×",
+            yield replace(row, result=f"over {times(bound)}",
                           verdict=Verdict.MET if bound >= self.speedup else Verdict.NONE)
         else:
             yield replace(row, result="no peer to compare with")

@@ -45,6 +45,11 @@ def duration(seconds: float) -> str:
     return f"{seconds:.{2 if seconds < 10 else 1}f} s"
 
 
+def times(ratio: float) -> str:
+    """Rounded down, so that a near miss does not read as its target."""
+    return f"{int(ratio * 10) / 10}×"
+
+
 def size(count: int) -> str:
     return f"{count / 1e6:.0f} MB" if count < 1e9 else f"{count / 1e9:.1f} GB"
 
