@@ -28,6 +28,13 @@ struct Filter {
   std::vector<std::string> dsos;     // Where the sample was taken: a module's name or path.
   std::vector<std::string> symbols;  // Likewise; see function_is_called().
 
+  // Without the lists that go by where a sample was taken.
+  Filter in_any_code() const {
+    Filter wider = *this;
+    wider.dsos.clear();
+    wider.symbols.clear();
+    return wider;
+  }
   bool operator==(const Filter&) const = default;
 };
 

@@ -25,7 +25,23 @@ enum class Key : uint8_t {
   Function,
   SourceFile,  // This and SourceLine need a profile with source lines.
   SourceLine,
+
+  // The rest describe a branch entry: see branches/tables.h.
+  FromModule,
+  ToModule,
+  FromFunction,
+  ToFunction,
+  FromLine,
+  ToLine,
+  FromAddress,
+  ToAddress,
+  Mispredicted,
+  Cycles,
+  Aborted,
+  InTransaction,
 };
+
+constexpr bool is_branch_key(Key key) { return key >= Key::FromModule; }
 
 struct Grouping {
   std::vector<Key> keys;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/branches/tables.h"
 #include "analysis/time_ranges.h"
 
 namespace hotline::cli {
@@ -49,6 +50,18 @@ constexpr auto kFields = std::to_array<Named<Field>>({
     {"overhead_children", Measure::TotalShare},
     {"sample", Measure::Samples},
     {"period", Measure::Period},
+    {"dso_from", Key::FromModule},
+    {"dso_to", Key::ToModule},
+    {"symbol_from", Key::FromFunction},
+    {"symbol_to", Key::ToFunction},
+    {"srcline_from", Key::FromLine},
+    {"srcline_to", Key::ToLine},
+    {"addr_from", Key::FromAddress},
+    {"addr_to", Key::ToAddress},
+    {"mispredict", Key::Mispredicted},
+    {"cycles", Key::Cycles},
+    {"abort", Key::Aborted},
+    {"in_tx", Key::InTransaction},
 });
 constexpr auto kGraphModes = std::to_array<Named<std::optional<GraphMode>>>({
     {"graph", GraphMode::Graph},
@@ -70,6 +83,22 @@ constexpr auto kGraphValues = std::to_array<Named<GraphValue>>({
 template <typename T>
 void add_once(std::vector<T>& list, const T& item) {
   if (std::ranges::find(list, item) == list.end()) list.push_back(item);
+}
+
+std::vector<Key> usual_keys(BranchView view) {
+  if (view == BranchView::History) return {Key::SourceLine, Key::Function, Key::Module};
+  if (view != BranchView::Entries) return {Key::Comm, Key::Module, Key::Function};
+  return {Key::Comm, Key::FromModule, Key::FromFunction, Key::ToFunction, Key::Cycles};
+}
+
+void plan_branch_loading(bool sorts_by_choice, ReportPlan& plan) {
+  const analysis::Grouping& grouping = plan.query.grouping;
+  const BranchView view = plan.branches;
+  plan.shows_ipc = sorts_by_choice && !plan.query.is_hierarchy && view != BranchView::Off &&
+                   analysis::asks_about(grouping, Key::Function);
+  plan.load.branches = plan.shows_ipc || view >= BranchView::Entries;
+  plan.load.source_lines |=
+      view > BranchView::Entries || analysis::asks_about(grouping, Key::SourceLine);
 }
 
 double percent_value(std::string_view text) {
@@ -98,7 +127,7 @@ std::vector<size_t> width_values(std::string_view list) {
 
 }  // namespace
 
-OptionTable ReportOptions::options() { return row_options() + layout_options(); }
+OptionTable ReportOptions::options() { return row_options() + layout_options() + branch_options(); }
 
 OptionTable ReportOptions::row_options() {
   analysis::ReportQuery& query = plan_.query;
@@ -163,6 +192,58 @@ OptionTable ReportOptions::layout_options() {
   };
 }
 
+OptionTable ReportOptions::branch_options() {
+  const auto choose = [this](BranchView view) {
+    return [this, view](std::string_view) {
+      // The other views use branch records anyway, so -b adds nothing to them.
+      BranchView& chosen = plan_.branches;
+      if (chosen > BranchView::Entries && view > BranchView::Entries && view != chosen) {
+        fail_usage("--total-cycles and --branch-history exclude each other");
+      }
+      chosen = std::max(chosen, view);
+    };
+  };
+  return {
+      {"-b, --branch-stack",
+       "Count branch entries; adds the keys dso, symbol, srcline and addr with _from or _to, "
+       "mispredict, cycles, abort and in_tx",
+       choose(BranchView::Entries)},
+      {"--no-branch-stack", "Do not read branch records", set(plan_.branches, BranchView::Off)},
+      {"--total-cycles", "List the paths between branches by their cycles",
+       choose(BranchView::TotalCycles)},
+      {"--branch-history", "Show the branches that led to each row", choose(BranchView::History)},
+  };
+}
+
+void ReportOptions::settle_branch_view(ReportPlan& plan) const {
+  const auto is_branch_field = [](const Field& field) {
+    return std::holds_alternative<Key>(field) && analysis::is_branch_key(std::get<Key>(field));
+  };
+  BranchView& view = plan.branches;
+  if (std::ranges::any_of(sort_, is_branch_field) ||
+      std::ranges::any_of(fields_, is_branch_field)) {
+    if (view != BranchView::IpcOnly && view != BranchView::Entries) {
+      fail_usage("keys that describe a branch go only with -b");
+    }
+    view = BranchView::Entries;
+  }
+  if (view < BranchView::Entries) return;
+  if (plan.format == ReportFormat::Folded) fail_usage("--format folded cannot show branch records");
+  plan.query.layout = EventLayout::Apart;
+  if (view == BranchView::History) {
+    if (plan.format != ReportFormat::Text || plan.query.is_hierarchy ||
+        plan.style.graph.mode > GraphMode::Fractal || direction_ == Direction::ToCallees) {
+      fail_usage(
+          "--branch-history is a tree of text, newest first, under rows without a hierarchy");
+    }
+  } else if (asks_for_graphs()) {
+    fail_usage("branches have no call graph; see --branch-history");
+  } else if (view == BranchView::TotalCycles &&
+             (!sort_.empty() || !fields_.empty() || plan.query.is_hierarchy)) {
+    fail_usage("--total-cycles has no columns to choose with --sort, --fields or --hierarchy");
+  }
+}
+
 void ReportOptions::read_fields(std::string_view list, std::vector<Field>& fields) {
   fields.clear();
   if (list.starts_with('+')) {
@@ -218,7 +299,7 @@ void ReportOptions::choose_columns(ReportPlan& plan) const {
   for (const Field& field : sort_) add_once(columns, field);
   const auto is_key = [](const Field& field) { return std::holds_alternative<Key>(field); };
   if (std::ranges::none_of(columns, is_key)) {
-    columns.insert(columns.end(), {Key::Comm, Key::Module, Key::Function});
+    std::ranges::copy(usual_keys(plan.branches), std::back_inserter(columns));
   }
   for (const Field& field : columns) {
     if (is_key(field)) plan.query.grouping.keys.push_back(std::get<Key>(field));
@@ -243,13 +324,16 @@ ReportPlan ReportOptions::plan(bool has_stacks) const {
     fail_usage("--format folded has no columns to choose with --sort or --fields");
   }
   if (!is_text) query.layout = EventLayout::Apart;
+  settle_branch_view(plan);
+  const bool is_history = plan.branches == BranchView::History;
+  has_stacks &= plan.branches < BranchView::Entries;
 
   const bool lists_totals = std::ranges::count(fields_, Field(Measure::TotalShare)) > 0;
   if (has_stacks && (fields_.empty() ? shows_children_ : lists_totals) && !query.is_hierarchy) {
     query.totals = plan.view;
   }
   choose_columns(plan);
-  if (has_stacks && shows_graphs_.value_or(is_text)) {
+  if ((has_stacks || is_history) && shows_graphs_.value_or(is_text)) {
     const text::GraphStyle& style = plan.style.graph;
     const bool is_fractal = is_text && style.mode == GraphMode::Fractal;
     const bool is_tree = is_fractal || (is_text && style.mode == GraphMode::Graph);
@@ -260,6 +344,7 @@ ReportPlan ReportOptions::plan(bool has_stacks) const {
   plan.load.stacks = query.totals || plan.graphs || is_folded;
   plan.load.inlines = plan.load.stacks && plan.view.inlines;
   plan.load.source_lines = query.grouping.needs_source();
+  plan_branch_loading(!sort_.empty() && fields_.empty(), plan);
   return plan;
 }
 
@@ -269,7 +354,9 @@ void elide_constant_columns(const analysis::Filter& filter, ReportPlan& plan) {
     if (values.size() != 1) return;
     plan.style.constants.push_back(fmt::format("{}: {}", name, values[0]));
     // With totals, the callers of the chosen code have rows too.
-    if (key == Key::Comm || !plan.query.totals) std::erase(columns, Field(key));
+    // A branch leads to other code than the sample's.
+    const bool varies = plan.query.totals || plan.branches == BranchView::Entries;
+    if (key == Key::Comm || !varies) std::erase(columns, Field(key));
   };
   elide(Key::Comm, "comm", filter.comms);
   elide(Key::Module, "dso", filter.dsos);

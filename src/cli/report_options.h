@@ -15,7 +15,17 @@ namespace hotline::cli {
 
 enum class ReportFormat : uint8_t { Text, Json, Csv, Folded };
 
+enum class BranchView : uint8_t {
+  IpcOnly,  // Rows of samples; those of functions get their IPC.
+  Off,
+  Entries,
+  TotalCycles,
+  History,
+};
+
 struct ReportPlan {
+  BranchView branches = BranchView::IpcOnly;
+  bool shows_ipc = false;  // Where the recording can tell it.
   ReportFormat format = ReportFormat::Text;
   ingest::LoadOptions load;
   analysis::StackView view;
@@ -38,6 +48,8 @@ class ReportOptions {
  private:
   OptionTable row_options();
   OptionTable layout_options();
+  OptionTable branch_options();
+  void settle_branch_view(ReportPlan& plan) const;
   void read_fields(std::string_view list, std::vector<analysis::Field>& fields);
   void read_call_graph(std::string_view list);
   void choose_columns(ReportPlan& plan) const;

@@ -92,6 +92,8 @@ struct TakenCounts {
 struct CodePath {
   ElfAddress start{};
   ElfAddress end{};  // Of its last instruction.
+  LocationId start_location{};
+  LocationId end_location{};
   // Within the function where it ends. It may have begun in the one before.
   disasm::Stretch covers;
   uint32_t instructions = 0;  // From start to end, both included; 0 if the code cannot be read.

@@ -119,7 +119,8 @@ class Tracer {
   void add_path(const Transfer& transfer, const Placement& placement) {
     const ElfAddress start = address_of(transfer.start);
     const ElfAddress end = address_of(transfer.from);
-    const CodePath fresh{start, end, placement.covers, placement.instructions};
+    const CodePath fresh{
+        start, end, transfer.start, transfer.from, placement.covers, placement.instructions};
     CodePath& path = paths_.try_emplace({start, end}, fresh).first->second;
     path.executions += transfer.counts.entries;
     path.cycles += transfer.counts.cycles;

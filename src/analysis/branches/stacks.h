@@ -16,26 +16,31 @@ struct BranchStack {
   bool has_paths = false;  // Every taken branch was recorded.
 };
 
-// Calls visit(BranchStack) from many threads, for each selected sample that has entries. The
+// Calls visit(BranchStack) from many threads, for each row that `admits` and that has entries. The
 // members of a group share their leader's stack, which is visited once.
-template <typename Visit>
-void for_each_branch_stack(const Selection& selection, Visit visit) {
+template <typename Admits, typename Visit>
+void for_each_branch_stack(const Profile& profile, Admits admits, Visit visit) {
   constexpr size_t kRowsAtOnce = 4096;
-  const Profile& profile = selection.profile();
   const auto& rows = profile.samples.branches.rows;
   const auto was_visited = [&](size_t row) {
     for (size_t other = row; other-- > 0 && rows[other].data() == rows[row].data();) {
-      if (!rows[other].empty() && selection.contains(other)) return true;
+      if (!rows[other].empty() && admits(other)) return true;
     }
     return false;
   };
   parallel_ranges(rows.size(), kRowsAtOnce, [&](size_t row, size_t end) {
     for (; row < end; ++row) {
-      if (rows[row].empty() || !selection.contains(row) || was_visited(row)) continue;
+      if (rows[row].empty() || !admits(row) || was_visited(row)) continue;
       const Event& event = profile.events[profile.samples.event[row]];
       visit(BranchStack{row, rows[row], event.branches == BranchFilter::Any});
     }
   });
+}
+
+template <typename Visit>
+void for_each_branch_stack(const Selection& selection, Visit visit) {
+  for_each_branch_stack(
+      selection.profile(), [&](size_t row) { return selection.contains(row); }, visit);
 }
 
 // Some processors fill the unused entries of a stack with zeros.

@@ -4,6 +4,7 @@
 #include <functional>
 #include <string_view>
 
+#include "analysis/branches/tables.h"
 #include "base/parallel.h"
 
 namespace hotline::analysis {
@@ -78,11 +79,15 @@ RowOrder::RowOrder(const Profile& profile, const ReportQuery& query)
     : profile_(profile), query_(query) {
   const Grouping& grouping = query.grouping;
   if (grouping.has(Key::Comm)) comms_ = rank_names(profile.threads, Ties::Equal, &Thread::name);
-  if (grouping.has(Key::Module)) modules_ = rank_names(profile.modules, Ties::Equal, &Module::name);
-  if (grouping.has(Key::Function) || grouping.has(Key::SourceLine)) {
+  if (asks_about(grouping, Key::Module)) {
+    modules_ = rank_names(profile.modules, Ties::Equal, &Module::name);
+  }
+  if (asks_about(grouping, Key::Function) || asks_about(grouping, Key::SourceLine)) {
     functions_ = rank_names(profile.functions, Ties::ById, &Function::name);
   }
-  if (grouping.needs_source()) files_ = rank_names(profile.source_files, Ties::ById);
+  if (grouping.needs_source() || asks_about(grouping, Key::SourceLine)) {
+    files_ = rank_names(profile.source_files, Ties::ById);
+  }
 }
 
 uint64_t RowOrder::rank(Key key, const ReportRow& row) const {
@@ -112,6 +117,9 @@ uint64_t RowOrder::rank(Key key, const ReportRow& row) const {
       return file();
     case Key::SourceLine:
       break;
+    default:
+      const std::optional<SampleKey> plain = as_sample_key(key, row);
+      return plain ? rank(plain->key, plain->row) : rank_by_trait(key, *row.branch);
   }
   return code.line != 0 ? pair_of(file() * 2, code.line)
                         : pair_of(file() * 2 + 1, functions_[code.function.value]);

@@ -34,13 +34,6 @@ std::vector<ReportTable> empty_tables(const Selection& selection, const ReportQu
   return tables;
 }
 
-bool is_hidden(const Profile& profile, const ReportQuery& query, const Code& code) {
-  if (!code.function.valid() || (!query.hides_unnamed && query.name_part.empty())) return false;
-  const Function& function = profile.functions[code.function];
-  return (query.hides_unnamed && function.kind == FunctionKind::Unknown) ||
-         function.name.find(query.name_part) == std::string::npos;
-}
-
 void fill(std::vector<ReportTable>& tables, const Selection& selection, const ReportQuery& query) {
   Grouping grouping = query.grouping;
   grouping.keys.push_back(Key::Event);
@@ -89,8 +82,8 @@ void add_level(std::span<ReportRow> parts, uint32_t level, const RowOrder& order
   std::vector<ReportRow> sums;
   for (const ReportRow& part : parts) {
     if (sums.empty() || before(sums.back(), part)) {
-      sums.push_back(
-          {part.context, part.code, static_cast<uint32_t>(table.costs.size()), 0, level});
+      sums.push_back({part.context, part.code, static_cast<uint32_t>(table.costs.size()), 0, level,
+                      part.branch});
       table.costs.resize(table.costs.size() + table.events.size());
     }
     for (size_t i = 0; i < table.events.size(); ++i) {
@@ -108,22 +101,30 @@ void add_level(std::span<ReportRow> parts, uint32_t level, const RowOrder& order
 
 }  // namespace
 
+bool is_hidden(const Profile& profile, const ReportQuery& query, const Code& code) {
+  if (!code.function.valid() || (!query.hides_unnamed && query.name_part.empty())) return false;
+  const Function& function = profile.functions[code.function];
+  return (query.hides_unnamed && function.kind == FunctionKind::Unknown) ||
+         function.name.find(query.name_part) == std::string::npos;
+}
+
+void arrange_rows(ReportTable& table, const RowOrder& order, const ReportQuery& query) {
+  if (query.is_hierarchy) {
+    Column<ReportRow> parts = std::move(table.rows);
+    return add_level(parts, 0, order, query, table);
+  }
+  const auto light = std::ranges::remove_if(table.rows, [&](const ReportRow& row) {
+    return is_too_light(table, row, query.min_percent);
+  });
+  table.rows.resize(table.rows.size() - light.size());
+  order.sort(table.rows, table);
+}
+
 std::vector<ReportTable> report_tables(const Selection& selection, const ReportQuery& query) {
   std::vector<ReportTable> tables = empty_tables(selection, query);
   fill(tables, selection, query);
   const RowOrder order(selection.profile(), query);
-  for (ReportTable& table : tables) {
-    if (query.is_hierarchy) {
-      Column<ReportRow> parts = std::move(table.rows);
-      add_level(parts, 0, order, query, table);
-      continue;
-    }
-    const auto light = std::ranges::remove_if(table.rows, [&](const ReportRow& row) {
-      return is_too_light(table, row, query.min_percent);
-    });
-    table.rows.resize(table.rows.size() - light.size());
-    order.sort(table.rows, table);
-  }
+  for (ReportTable& table : tables) arrange_rows(table, order, query);
   return tables;
 }
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -51,18 +53,31 @@ struct ReportEvent {
   Weight whole;  // 100%.
 };
 
+// What the branch keys say, beside the target's Code.
+struct BranchTraits {
+  Code from;
+  LocationId from_address = LocationId::none();
+  LocationId to_address = LocationId::none();
+  std::optional<bool> mispredicted;
+  uint16_t cycles = 0;  // 0 if unknown.
+  bool aborted = false;
+  bool in_transaction = false;
+};
+
 struct ReportRow {
   Context context;  // With the table's first event.
   Code code;
   uint32_t first_cost = 0;
   uint32_t height = 0;
   uint32_t level = 0;  // In a hierarchy, the index of the last key that describes it.
+  const BranchTraits* branch = nullptr;  // In a table of branches.
 };
 
 struct ReportTable {
   std::vector<ReportEvent> events;
   Column<ReportRow> rows;
   Column<Cost> costs;
+  std::unique_ptr<std::deque<BranchTraits>> branches;  // What the rows point at.
 
   // One for each event.
   std::span<const Cost> costs_of(const ReportRow& row) const {
@@ -72,5 +87,12 @@ struct ReportTable {
 
 // Events without samples in scope have no table. Those of a hybrid CPU come largest first.
 std::vector<ReportTable> report_tables(const Selection& selection, const ReportQuery& query);
+
+class RowOrder;
+
+// For tables that are filled in another way: whether the query leaves out the rows of some code,
+bool is_hidden(const Profile& profile, const ReportQuery& query, const Code& code);
+// and the step that nests the rows, drops the light ones and puts the rest in order.
+void arrange_rows(ReportTable& table, const RowOrder& order, const ReportQuery& query);
 
 }  // namespace hotline::analysis

@@ -34,9 +34,9 @@ class Annotate final : public Command {
 
     const Profile profile = input_.load({.branches = true}, progress_);
     progress_.stage("annotating");
-    analysis::Filter filter = filters_.filter(profile);
+    const analysis::Filter filter = filters_.filter(profile);
     if (profile.samples.size() > 0) narrow(profile, filter);
-    show(analysis::Selection(profile, filter));
+    show(analysis::Selection(profile, filter.in_any_code()));
     return 0;
   }
 
@@ -89,7 +89,7 @@ class Annotate final : public Command {
   }
 
   // Names choose functions rather than samples: a function's branches lie in any sample's records.
-  void narrow(const Profile& profile, analysis::Filter& filter) {
+  void narrow(const Profile& profile, const analysis::Filter& filter) {
     if (symbol_) {
       auto found = analysis::find_functions(profile, input_.binaries(), *symbol_, filter.dsos);
       options_.only = std::move(found.functions);
@@ -100,8 +100,6 @@ class Annotate final : public Command {
       if (options_.only.empty()) fail("{}", explain_empty_selection(profile, filter));
     }
     empty_reason_ = explain_empty_selection(profile, filter);
-    filter.dsos.clear();
-    filter.symbols.clear();
   }
 
   void show(const analysis::Selection& selection) {

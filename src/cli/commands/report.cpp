@@ -1,6 +1,7 @@
 #include "text/report/report.h"
 
 #include "analysis/event_sets.h"
+#include "cli/branch_report.h"
 #include "cli/commands.h"
 #include "cli/filter_options.h"
 #include "cli/recording_input.h"
@@ -54,40 +55,47 @@ class ReportCommand : public Command {
   void report_samples() {
     const bool has_stacks = std::ranges::any_of(input_.events(progress_), &Event::has_stacks);
     ReportPlan plan = report_.plan(has_stacks);
+    require_branch_records(plan, input_.events(progress_));
     const Profile profile = input_.load(plan.load, progress_);
     const analysis::Filter filter = filter_.filter(profile);
     progress_.stage("judge");
     const std::vector<std::string> verdict = text::verdict_lines(profile);
 
     progress_.stage("sum");
-    const bool has_rows = plan.format == ReportFormat::Folded
-                              ? write_folded(profile, filter, plan)
+    const bool has_rows = plan.format == ReportFormat::Folded ? write_folded(profile, filter, plan)
+                          : plan.branches == BranchView::TotalCycles
+                              ? write_paths(profile, filter, plan)
                               : write_tables(profile, filter, plan, verdict);
     if (profile.samples.size() == 0) {
       notes_.emplace_back("the recording has no samples");
     } else if (!has_rows) {
-      notes_.push_back(explain_empty_selection(profile, filter));
-    } else if (!has_stacks && (report_.asks_for_graphs() || plan.format == ReportFormat::Folded)) {
+      notes_.push_back(explain_empty_report(profile, filter, plan));
+    } else if (!has_stacks && plan.branches != BranchView::History &&
+               (report_.asks_for_graphs() || plan.format == ReportFormat::Folded)) {
       notes_.emplace_back("the recording has no stacks: record with -g");
     }
     notes_.insert(notes_.end(), verdict.begin(), verdict.end());
   }
 
-  // Returns whether there were any rows, as does the next.
+  // Returns whether there were any rows, as do the next two.
   bool write_tables(const Profile& profile, const analysis::Filter& filter, ReportPlan& plan,
                     std::span<const std::string> verdict) {
     const analysis::Selection selection(profile, filter);
     const std::vector<analysis::ReportTable> tables =
-        analysis::report_tables(selection, plan.query);
+        plan.branches == BranchView::Entries ? analysis::branch_tables(selection, plan.query)
+                                             : analysis::report_tables(selection, plan.query);
+    const BranchExtras extras(selection, filter, input_.binaries(), plan, tables);
     std::optional<analysis::RowGraphs> graphs;
-    if (plan.graphs && !profile.samples.stack.empty()) {
+    if (plan.graphs && plan.branches != BranchView::History && !profile.samples.stack.empty()) {
       progress_.stage("find call paths");
       graphs.emplace(selection, plan.query, tables, *plan.graphs);
     }
     begin_writing();
     elide_constant_columns(filter, plan);
     plan.style.time_slices = filter_.time_text();
-    const text::Report report{profile, plan.query, tables, graphs ? &*graphs : nullptr, plan.style};
+    const text::Report report{
+        profile,    plan.query,         tables,        graphs ? &*graphs : nullptr,
+        plan.style, extras.histories(), extras.flows()};
     if (plan.format == ReportFormat::Json) {
       text::write_report_json(report, verdict, out_);
     } else if (plan.format == ReportFormat::Csv) {
@@ -97,6 +105,14 @@ class ReportCommand : public Command {
       text::write_report_text(report, out_);
     }
     return std::ranges::any_of(tables, [](const auto& table) { return !table.rows.empty(); });
+  }
+
+  bool write_paths(const Profile& profile, const analysis::Filter& filter, const ReportPlan& plan) {
+    const analysis::PathRanking ranking =
+        analysis::rank_paths(profile, filter, input_.binaries(), plan.query.min_percent);
+    begin_writing();
+    write_total_cycles(profile, ranking, plan, out_);
+    return !ranking.paths.empty();
   }
 
   // Periods of different events cannot be added up, so the lines are those of one.

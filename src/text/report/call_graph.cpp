@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "text/branches/labels.h"
 #include "text/report/labels.h"
 
 namespace hotline::text {
@@ -67,11 +68,20 @@ class TreeWriter {
     return goes_on ? graph_.tree.children(node).data() : nullptr;
   }
 
+  void put_node(const CallNode& node) {
+    if (graph_.steps.empty()) {
+      put_function(out_, graph_.profile.functions[node.function], graph_.style.labels);
+    } else {
+      put_history_step(out_, graph_.profile, graph_.steps[&node - &graph_.tree.root()],
+                       graph_.style.labels);
+    }
+  }
+
   // Writes the names from `first` to the next fork, and returns the last node.
   const CallNode& write_run(const CallNode& first) {
     for (const CallNode* node = &first;; node = sequel(*node)) {
       if (node != &first) out_.put(indent_);
-      put_function(out_, graph_.profile.functions[node->function], graph_.style.labels);
+      put_node(*node);
       out_.put('\n');
       if (sequel(*node) == nullptr) return *node;
     }

@@ -1,6 +1,7 @@
 // The call graph under one row of a report, in perf's four layouts.
 #pragma once
 
+#include "analysis/branches/history.h"
 #include "analysis/call_tree.h"
 #include "base/text_buffer.h"
 #include "text/report/style.h"
@@ -15,6 +16,7 @@ struct RowGraph {
   uint64_t min_period;    // Of a flat or folded path.
   // If the row begins with a function, a tree that begins with the same one does not repeat it.
   FunctionId row_function;
+  std::span<const analysis::HistoryStep> steps;  // For a branch history: one for each node.
 };
 
 void write_call_graph(const RowGraph& graph, TextBuffer& out);

@@ -3,6 +3,8 @@
 
 #include "base/json_writer.h"
 #include "base/printable.h"
+#include "text/branches/fields.h"
+#include "text/csv.h"
 #include "text/report/labels.h"
 #include "text/report/report.h"
 
@@ -59,6 +61,8 @@ void key_fields(Key key, const Report& report, const ReportRow& row, Field field
     case Key::SourceLine:
       field("srcfile", file());
       return field("line", known_if(row.code.line != 0, row.code.line));
+    default:
+      return branch_key_fields(key, report, row, field);
   }
 }
 
@@ -72,6 +76,7 @@ void row_fields(const Report& report, const ReportTable& table, const ReportRow&
   field("samples", cost.self.samples);
   field("period", cost.self.period);
   field("percent", percent(cost.self));
+  if (report.flows != nullptr) ipc_fields(report.flow_of(row), field);
   if (!report.query.totals) return;
   field("total_samples", cost.total.samples);
   field("total_period", cost.total.period);
@@ -109,15 +114,6 @@ void write_json_rows(const Report& report, size_t index, Output& out) {
     if (report.graphs != nullptr) write_json_paths(report, index, row, json);
     json.end_object();
   });
-}
-
-void put_csv(TextBuffer& out, std::string_view text) { put_csv_text(out, text); }
-void put_csv(TextBuffer& out, bool flag) { out.put(flag ? "true" : "false"); }
-void put_csv(TextBuffer& out, double number) { out.fixed(number, 6); }
-void put_csv(TextBuffer& out, std::integral auto number) { out.decimal(number); }
-template <typename T>
-void put_csv(TextBuffer& out, const std::optional<T>& value) {
-  if (value) put_csv(out, *value);
 }
 
 }  // namespace

@@ -1,28 +1,13 @@
 #include "text/report/labels.h"
 
 #include "base/printable.h"
+#include "text/branches/labels.h"
 
 namespace hotline::text {
 namespace {
 
 using analysis::Key;
 using analysis::ReportRow;
-
-std::string_view privilege_mark(Privilege privilege) {
-  switch (privilege) {
-    case Privilege::User:
-      return "[.] ";
-    case Privilege::Kernel:
-      return "[k] ";
-    case Privilege::Hypervisor:
-      return "[H] ";
-    case Privilege::GuestUser:
-      return "[u] ";
-    case Privilege::GuestKernel:
-      break;
-  }
-  return "[g] ";
-}
 
 void put_task(TextBuffer& out, int32_t id, std::string_view name) {
   out.decimal(id, 7);
@@ -56,6 +41,70 @@ void put_symbol(TextBuffer& out, const Profile& profile, const Function& functio
   put_function(out, function, style);
 }
 
+// Spaces in a title give the column its least width.
+std::string_view title(Key key, const LabelStyle& style) {
+  switch (key) {
+    case Key::Event:
+      return "Event";
+    case Key::Comm:
+      return "Command";
+    case Key::Process:
+      return "   Tgid:Command";
+    case Key::Thread:
+      return style.calls_threads_pid ? "    Pid:Command" : "    Tid:Command";
+    case Key::Cpu:
+      return "CPU";
+    case Key::Socket:
+      return "Socket";
+    case Key::Time:
+      return style.nanoseconds ? "Time            " : "Time        ";
+    case Key::Module:
+      return "Shared Object";
+    case Key::Function:
+      return "Symbol";
+    case Key::SourceFile:
+      return "Source File";
+    case Key::SourceLine:
+      return "Source:Line";
+    default:
+      return branch_key_title(key);
+  }
+}
+
+}  // namespace
+
+std::string_view function_name(const Function& function, const LabelStyle& style) {
+  return style.demangles || function.symbol.empty() ? function.name : function.symbol;
+}
+
+std::string_view source_file_name(const Profile& profile, SourceFileId file,
+                                  const LabelStyle& style) {
+  if (!file.valid()) return "[unknown]";
+  const std::string_view path = profile.source_files[file];
+  return style.full_source_paths ? path : path.substr(path.rfind('/') + 1);
+}
+
+void put_function(TextBuffer& out, const Function& function, const LabelStyle& style) {
+  put_printable(out, function_name(function, style));
+  if (function.kind == FunctionKind::Inlined) out.put(" (inlined)");
+}
+
+std::string_view privilege_mark(Privilege privilege) {
+  switch (privilege) {
+    case Privilege::User:
+      return "[.] ";
+    case Privilege::Kernel:
+      return "[k] ";
+    case Privilege::Hypervisor:
+      return "[H] ";
+    case Privilege::GuestUser:
+      return "[u] ";
+    case Privilege::GuestKernel:
+      break;
+  }
+  return "[g] ";
+}
+
 void put_label(TextBuffer& out, Key key, const Profile& profile, const ReportRow& row,
                const LabelStyle& style) {
   const analysis::Context& context = row.context;
@@ -84,54 +133,9 @@ void put_label(TextBuffer& out, Key key, const Profile& profile, const ReportRow
       return put_printable(out, source_file_name(profile, row.code.file, style));
     case Key::SourceLine:
       return put_source_line(out, profile, row.code, style);
+    default:
+      return put_branch_label(out, key, profile, row, style);
   }
-}
-
-// Spaces in a title give the column its least width.
-std::string_view title(Key key, const LabelStyle& style) {
-  switch (key) {
-    case Key::Event:
-      return "Event";
-    case Key::Comm:
-      return "Command";
-    case Key::Process:
-      return "   Tgid:Command";
-    case Key::Thread:
-      return style.calls_threads_pid ? "    Pid:Command" : "    Tid:Command";
-    case Key::Cpu:
-      return "CPU";
-    case Key::Socket:
-      return "Socket";
-    case Key::Time:
-      return style.nanoseconds ? "Time            " : "Time        ";
-    case Key::Module:
-      return "Shared Object";
-    case Key::Function:
-      return "Symbol";
-    case Key::SourceFile:
-      return "Source File";
-    case Key::SourceLine:
-      break;
-  }
-  return "Source:Line";
-}
-
-}  // namespace
-
-std::string_view function_name(const Function& function, const LabelStyle& style) {
-  return style.demangles || function.symbol.empty() ? function.name : function.symbol;
-}
-
-std::string_view source_file_name(const Profile& profile, SourceFileId file,
-                                  const LabelStyle& style) {
-  if (!file.valid()) return "[unknown]";
-  const std::string_view path = profile.source_files[file];
-  return style.full_source_paths ? path : path.substr(path.rfind('/') + 1);
-}
-
-void put_function(TextBuffer& out, const Function& function, const LabelStyle& style) {
-  put_printable(out, function_name(function, style));
-  if (function.kind == FunctionKind::Inlined) out.put(" (inlined)");
 }
 
 TextColumn key_column(Key key, const Profile& profile, const analysis::ReportTable& table,

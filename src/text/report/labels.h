@@ -17,6 +17,12 @@ std::string_view source_file_name(const Profile& profile, SourceFileId file,
 // Printable, and with " (inlined)" where that is so.
 void put_function(TextBuffer& out, const Function& function, const LabelStyle& style);
 
+// "[.] ", "[k] " and so on.
+std::string_view privilege_mark(Privilege privilege);
+
+void put_label(TextBuffer& out, analysis::Key key, const Profile& profile,
+               const analysis::ReportRow& row, const LabelStyle& style);
+
 // Borrows all its arguments.
 TextColumn key_column(analysis::Key key, const Profile& profile, const analysis::ReportTable& table,
                       const LabelStyle& style);

@@ -4,6 +4,8 @@
 #include <span>
 #include <string>
 
+#include "analysis/branches/history.h"
+#include "analysis/branches/tables.h"
 #include "analysis/function_stacks.h"
 #include "analysis/report/row_graphs.h"
 #include "analysis/report/tables.h"
@@ -18,9 +20,15 @@ struct Report {
   std::span<const analysis::ReportTable> tables;
   const analysis::RowGraphs* graphs;  // Null for none.
   const ReportStyle& style;
+  const analysis::RowHistories* histories = nullptr;                 // In place of graphs, in text.
+  const Table<FunctionId, analysis::FunctionFlow>* flows = nullptr;  // For IPC.
 
   bool has_graph(size_t table, size_t row) const {
+    if (histories != nullptr) return histories->has_history(table, row);
     return graphs != nullptr && graphs->has_graph(table, row);
+  }
+  const analysis::FunctionFlow& flow_of(const analysis::ReportRow& row) const {
+    return (*flows)[analysis::ipc_function(query.grouping, row)];
   }
 };
 

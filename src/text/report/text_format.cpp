@@ -4,6 +4,7 @@
 
 #include "base/printable.h"
 #include "base/words.h"
+#include "text/branches/labels.h"
 #include "text/report/call_graph.h"
 #include "text/report/labels.h"
 #include "text/report/report.h"
@@ -57,6 +58,7 @@ std::vector<TextColumn> columns(const Report& report, const ReportTable& table) 
           key_column(std::get<Key>(field), report.profile, table, report.style.labels));
     }
   }
+  if (report.flows != nullptr) columns.push_back(ipc_column(report, table));
   return columns;
 }
 
@@ -108,6 +110,12 @@ std::string subject(const Report& report, const ReportTable& table) {
 
 void write_graph(const Report& report, size_t index, size_t row, TextBuffer& out) {
   const ReportTable& table = report.tables[index];
+  if (report.histories != nullptr) {
+    const analysis::History history = report.histories->history(index, row);
+    return write_call_graph({report.profile, history.tree, report.style,
+                             table.events[0].whole.period, 0, FunctionId::none(), history.steps},
+                            out);
+  }
   const bool begins_with_function = report.query.grouping.keys.front() == Key::Function;
   write_call_graph({report.profile, report.graphs->graph(index, row), report.style,
                     table.events[0].whole.period, report.graphs->min_period(index),
