@@ -103,3 +103,15 @@ def test_lines_remain_when_a_fifo_replaces_the_split_dwarf(tmp_path):
     split.unlink()
     os.mkfifo(split)
     assert chains(recording, timeout=60) == [[(None, chain[0][1])] for chain in expected]
+
+
+@pytest.mark.parametrize("linker", ["bfd", "lld", "mold"])
+def test_code_that_the_linker_dropped_lends_no_lines(tmp_path, linker):
+    source = tmp_path / "big.c"
+    source.write_text("int main() { return 0; }\n"
+                      "volatile int v; void dropped() {\n" + "v += 3;\n" * 1000 + "}\n")
+    binary = build(tmp_path / "app", "-g", "-pie", "-ffunction-sections", "-Wl,--gc-sections",
+                   f"-fuse-ld={linker}", "-O0", source=source)
+    start, size = symbols_of(binary)["main"]
+    recording = record_addresses(binary, range(start, start + size))
+    assert chains(recording) == [[(None, "big.c:1")]] * size

@@ -4,7 +4,8 @@
 #include <elfutils/libdw.h>
 
 #include <algorithm>
-#include <tuple>
+
+#include "binary/dwarf/line_table.h"
 
 namespace hotline::binary {
 
@@ -40,7 +41,7 @@ UnitIndex::UnitIndex(const DwarfHandle& handle) {
   std::ranges::sort(found, {},
                     [](const Range& range) { return std::pair(range.start, range.unit); });
   for (Range range : found) {
-    if (range.start.value <= 1) continue;  // Code that the linker dropped.
+    if (is_dropped_code(range.start.value)) continue;
     if (!ranges_.empty()) range.start = std::max(range.start, ranges_.back().end);
     if (range.start < range.end) ranges_.push_back(range);
   }

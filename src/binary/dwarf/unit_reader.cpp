@@ -1,10 +1,13 @@
 #include "binary/dwarf/unit_reader.h"
 
+#include <absl/container/flat_hash_map.h>
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 
 #include <algorithm>
 #include <filesystem>
+
+#include "binary/dwarf/line_table.h"
 
 namespace hotline::binary {
 namespace {
@@ -50,6 +53,8 @@ class UnitReader::Walk {
         addresses_(addresses),
         chains_(addresses.size()),
         folder_(text_of(top, {DW_AT_comp_dir})),
+        lines_(reader.handle_.file(), number_of(top, DW_AT_stmt_list).value_or(UINT64_MAX),
+               folder_ != nullptr ? folder_ : ""),
         unplaced_(addresses.size()) {}
 
   std::vector<InlineChain> run() && {
@@ -59,13 +64,12 @@ class UnitReader::Walk {
     if (is_safe_to_split(top_, folder_, reader_.handle_.file()))
       dwarf_cu_info(top_.cu, nullptr, &type, nullptr, &split, nullptr, nullptr, nullptr);
     if (type == DW_UT_skeleton && split.addr != nullptr) entries = split;
-    // A split unit counts files as its skeleton does.
-    if (dwarf_getsrcfiles(&top_, &files_, nullptr) != 0) files_ = nullptr;
 
     // Most functions stand outside types and other functions, and those are most of a unit.
     find_functions(entries, 0, false);
     if (unplaced_ > 0) find_functions(entries, 0, true);
-    for (size_t index = 0; index < chains_.size(); ++index) finish(index);
+    const std::vector<LineTable::Place> places = lines_.places_at(addresses_);
+    for (size_t index = 0; index < chains_.size(); ++index) finish(chains_[index], places[index]);
     return std::move(chains_);
   }
 
@@ -120,7 +124,7 @@ class UnitReader::Walk {
     Dwarf_Addr start = 0;
     Dwarf_Addr end = 0;
     for (ptrdiff_t at = 0; (at = dwarf_ranges(&entry, at, &base, &start, &end)) > 0;) {
-      if (start <= 1) continue;  // Code that the linker dropped.
+      if (is_dropped_code(start)) continue;
       size_t index = std::ranges::lower_bound(addresses_, ElfAddress{start}) - addresses_.begin();
       for (; index < addresses_.size() && addresses_[index].value < end; ++index) {
         if (chains_[index].size() != level) continue;
@@ -134,23 +138,21 @@ class UnitReader::Walk {
   SourceLine call_of(Dwarf_Die& entry) {
     const char* const name =
         text_of(entry, {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name});
-    const std::optional<Dwarf_Word> file = number_of(entry, DW_AT_call_file);
-    const char* const path = file ? dwarf_filesrc(files_, *file, nullptr, nullptr) : nullptr;
-    return {name != nullptr ? name : "", reader_.full_path(folder_, path),
+    return {name != nullptr ? name : "",
+            path_of(number_of(entry, DW_AT_call_file).value_or(UINT64_MAX)),
             static_cast<uint32_t>(number_of(entry, DW_AT_call_line).value_or(0))};
   }
 
+  // A split unit counts files as its skeleton does.
+  std::string_view path_of(uint64_t file) {
+    const auto [known, is_new] = paths_.try_emplace(file);
+    if (is_new) known->second = *reader_.paths_.insert(lines_.path_of(file)).first;
+    return known->second;
+  }
+
   // Turns the chain inside out, and moves each call's place to the function that makes it.
-  void finish(size_t index) {
-    InlineChain& chain = chains_[index];
-    SourceLine place;
-    int line = 0;
-    if (Dwarf_Line* const row = dwarf_getsrc_die(&top_, addresses_[index].value)) {
-      dwarf_lineno(row, &line);
-      place = {{},
-               reader_.full_path(folder_, dwarf_linesrc(row, nullptr, nullptr)),
-               static_cast<uint32_t>(line)};
-    }
+  void finish(InlineChain& chain, LineTable::Place innermost) {
+    SourceLine place{{}, path_of(innermost.file), innermost.line};
     if (chain.empty()) chain.emplace_back();
     std::ranges::reverse(chain);
     for (SourceLine& level : chain) {
@@ -168,7 +170,8 @@ class UnitReader::Walk {
   std::span<const ElfAddress> addresses_;
   std::vector<InlineChain> chains_;
   const char* folder_;
-  Dwarf_Files* files_ = nullptr;
+  LineTable lines_;
+  absl::flat_hash_map<uint64_t, std::string_view> paths_;
   size_t unplaced_;  // Addresses whose function is yet to be found.
 };
 
@@ -177,17 +180,6 @@ std::vector<InlineChain> UnitReader::read(uint64_t unit, std::span<const ElfAddr
   if (dwarf_offdie(handle_.get(), unit, &top) == nullptr)
     return std::vector<InlineChain>(addresses.size());
   return Walk(*this, top, addresses).run();
-}
-
-std::string_view UnitReader::full_path(const char* folder, const char* name) {
-  if (name == nullptr) return {};
-  const auto [known, is_new] = full_paths_.try_emplace(name);
-  if (!is_new) return known->second;
-  std::string_view& path = known->second = name;
-  // libdw has already put the unit's folder before the files that lie directly in it.
-  if (folder != nullptr && !path.starts_with('/') && !path.starts_with(std::string(folder) + '/'))
-    path = joined_paths_.emplace_back(std::filesystem::path(folder) / name);
-  return path;
 }
 
 }  // namespace hotline::binary

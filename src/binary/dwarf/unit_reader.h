@@ -2,10 +2,8 @@
 // which enters only the functions that hold an address. For one thread at a time.
 #pragma once
 
-#include <absl/container/flat_hash_map.h>
-
 #include <cstdint>
-#include <deque>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,11 +25,8 @@ class UnitReader {
  private:
   class Walk;
 
-  std::string_view full_path(const char* folder, const char* name);
-
   DwarfHandle handle_;
-  absl::flat_hash_map<const char*, std::string_view> full_paths_;
-  std::deque<std::string> joined_paths_;
+  std::set<std::string> paths_;
 };
 
 }  // namespace hotline::binary
