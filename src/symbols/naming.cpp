@@ -17,6 +17,10 @@ struct Job {
   ModuleNames names;
 };
 
+bool is_in_kernel(const Module& module) {
+  return module.kind == ModuleKind::Kernel || module.kind == ModuleKind::KernelModule;
+}
+
 std::vector<Job> split_by_module(Profile& profile) {
   std::vector<Job> jobs;
   for (std::span<Location> rest = profile.locations; !rest.empty();) {
@@ -34,9 +38,7 @@ std::vector<Job*> in_working_order(std::vector<Job>& jobs) {
   order.reserve(jobs.size());
   for (Job& job : jobs) order.push_back(&job);
   std::ranges::stable_sort(order, std::greater(), [](const Job* job) {
-    const ModuleKind kind = job->module->kind;
-    return kind == ModuleKind::Kernel || kind == ModuleKind::KernelModule ? 0
-                                                                          : job->locations.size();
+    return is_in_kernel(*job->module) ? 0 : job->locations.size();
   });
   return order;
 }
@@ -72,8 +74,10 @@ void name_locations(Profile& profile, Binaries& binaries, NamingOptions options,
   progress.stage("naming functions", profile.locations.size());
   std::vector<Job> jobs = split_by_module(profile);
   // A kernel module is looked up in its kernel's symbols, so kernels come first.
-  for (const Job& job : jobs) {
-    if (job.module->kind == ModuleKind::Kernel) binaries.of(*job.module, profile.origin);
+  if (std::ranges::any_of(jobs, [](const Job& job) { return is_in_kernel(*job.module); })) {
+    for (const Module& module : profile.modules) {
+      if (module.kind == ModuleKind::Kernel) binaries.of(module, profile.origin);
+    }
   }
   for (Job& job : jobs) job.code = &binaries.of(*job.module, profile.origin);
 

@@ -114,3 +114,13 @@ def test_the_running_kernel_and_its_vdso_are_named_as_by_perf(tmp_path):
     for module in ("([kernel.kallsyms])", "([vdso])"):
         named = [line for line in theirs if line.endswith(module) and "[unknown]" not in line]
         assert named and set(named) <= set(ours)
+
+
+def test_a_module_in_perfs_cache_counts_only_at_its_recorded_address(tmp_path):
+    save(tmp_path / "cache/.build-id/ab" / BUILD_ID[2:] / "kallsyms", KALLSYMS)
+    for start, name in [(0xffffffffc0100000, "second_in_module"), (MODULE, "[unknown]")]:
+        data = new_recording(host="elsewhere")
+        data.mmap(-1, KERNEL, 1 << 24, "[kernel.kallsyms]_text", offset=KERNEL, build_id=BUILD_ID)
+        data.mmap(-1, start, 0x4000, "[snd_hda]")
+        data.sample(PID, start + 0x40)
+        assert names(data.write(tmp_path / "perf.data")) == [name]

@@ -1,6 +1,6 @@
 // A list of kernel symbols in the format of /proc/kallsyms. The kernel takes some 30 ms to write
 // the live one, which begins with its own symbols in order of address; so that one is read only as
-// far as each question needs. Any thread may ask.
+// far as each question needs, and searched as it is, without parsing the rest. Any thread may ask.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 #include <optional>
 #include <stop_token>
 #include <string>
-#include <vector>
+#include <string_view>
 
 #include "base/address.h"
 #include "base/file.h"
@@ -41,33 +41,24 @@ class Kallsyms {
   std::optional<RuntimeAddress> start_of(std::string_view module);
 
  private:
-  struct Entry {
-    RuntimeAddress start;
-    uint32_t name_offset;
-    uint16_t name_size;
-    char type;  // In lower case.
-  };
-  using Entries = std::vector<Entry>;
-
   template <typename Enough>
   void read_until(Enough enough);
   void read_more();
-  void add_line(std::string_view line);
+  void sort_rest();
+  std::string_view lines_of(std::string_view module) const;
+  template <typename Wanted>
+  std::optional<RuntimeAddress> first_address(std::string_view module, Wanted wanted);
   std::string_view text() const { return as_text({text_.data(), text_size_}); }
-  std::string_view name_of(const Entry& entry) const {
-    return text().substr(entry.name_offset, entry.name_size);
-  }
 
   std::mutex mutex_;
   Descriptor file_;  // Closed at its end.
   Order order_;
   Pages text_;
   size_t text_size_ = 0;
-  size_t parsed_size_ = 0;
-  std::optional<bool> code_has_addresses_;
-  bool past_code_ = false;
-  Entries kernel_;
-  std::map<std::string, Entries, std::less<>> modules_;
+  size_t ascending_size_ = 0;  // The whole lines at the start of the text that came in order.
+  bool is_past_ascending_ = false;
+  bool is_past_code_ = false;
+  std::map<std::string, std::string, std::less<>> sorted_;  // The other lines, by module.
 };
 
 }  // namespace hotline::symbols
