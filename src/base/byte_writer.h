@@ -44,6 +44,7 @@ class ByteWriter {
   size_t size() const { return bytes_.size(); }
   bool empty() const { return bytes_.empty(); }
   void truncate(size_t size) { bytes_.resize(size); }
+  void reserve(size_t size) { bytes_.reserve(size); }
   void clear() { bytes_.clear(); }
 
  private:

@@ -3,6 +3,7 @@ hotline_layer(cli LEVEL 5
     analysis
     base
     binary
+    capture
     disasm
     events
     host

@@ -5,6 +5,7 @@ namespace hotline::cli {
 std::vector<CommandEntry> all_commands() {
   return {
       // Capture.
+      record_command(),
 
       // Analyse.
       report_command(),

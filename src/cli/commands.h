@@ -8,6 +8,7 @@ namespace hotline::cli {
 CommandEntry annotate_command();
 CommandEntry buildid_list_command();
 CommandEntry evlist_command();
+CommandEntry record_command();
 CommandEntry report_command();
 CommandEntry script_command();
 

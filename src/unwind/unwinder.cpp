@@ -47,6 +47,8 @@ class Unwinder::Pass {
 
       const Rule rule = rule_for(frame);
       if (rule.kind == Rule::Kind::ThreadEntry) return Ending::ThreadEntry;
+      // No call comes before the code that a signal handler returns to.
+      if (rule.kind == Rule::Kind::SignalReturn) owner_.frames_.back().is_return_address = false;
       lack_ = step(rule, frame);
       if (lack_ == Lack::Memory) return Ending::BeyondCopy;
       if (lack_ != Lack::None || !has_climbed(frame)) break;

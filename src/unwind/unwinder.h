@@ -33,8 +33,10 @@ using FindCode = FunctionRef<std::optional<CodeRange>(RuntimeAddress)>;
 struct Frame {
   RuntimeAddress address{};
   uint64_t stack_pointer = 0;
-  // False for the first frame, and for one that a signal interrupted.
+  // False for the first frame, and for the two on either side of a signal.
   bool is_return_address = false;
+
+  bool operator==(const Frame&) const = default;
 };
 
 enum class Ending : uint8_t {

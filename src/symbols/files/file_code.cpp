@@ -20,14 +20,6 @@ struct Opened {
   std::string problem;
 };
 
-OwnedElf open_own_vdso() {
-  const auto* const image = reinterpret_cast<const std::byte*>(::getauxval(AT_SYSINFO_EHDR));
-  if (image == nullptr) return nullptr;
-  const auto header = load<ElfW(Ehdr)>(image);  // The section headers come last.
-  const size_t size = header.e_shoff + size_t{header.e_shnum} * header.e_shentsize;
-  return ElfFile::of_memory({image, image + size}, "[vdso]");
-}
-
 class FileCode final : public ModuleCode {
  public:
   FileCode(const FileFinder& finder, const Module& module, Origin origin)
@@ -157,6 +149,14 @@ class FileCode final : public ModuleCode {
 };
 
 }  // namespace
+
+OwnedElf open_own_vdso() {
+  const auto* const image = reinterpret_cast<const std::byte*>(::getauxval(AT_SYSINFO_EHDR));
+  if (image == nullptr) return nullptr;
+  const auto header = load<ElfW(Ehdr)>(image);  // The section headers come last.
+  const size_t size = header.e_shoff + size_t{header.e_shnum} * header.e_shentsize;
+  return ElfFile::of_memory({image, image + size}, "[vdso]");
+}
 
 std::unique_ptr<ModuleCode> make_file_code(const FileFinder& finder, const Module& module,
                                            const Origin& origin) {

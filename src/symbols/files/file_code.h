@@ -16,4 +16,7 @@ std::unique_ptr<ModuleCode> make_file_code(const FileFinder& finder, const Modul
 std::unique_ptr<ModuleCode> make_file_code(const FileFinder& finder, const Module& module,
                                            OwnedElf file);
 
+// The vdso of the running kernel; null if it has none.
+OwnedElf open_own_vdso();
+
 }  // namespace hotline::symbols

@@ -1,0 +1,167 @@
+#include "capture/sampling/recorder.h"
+
+#include <algorithm>
+#include <csignal>
+
+#include "base/error.h"
+#include "capture/clock.h"
+#include "capture/sampling/file/file_sink.h"
+#include "capture/sampling/sampler.h"
+#include "host/control.h"
+#include "host/permissions.h"
+#include "host/stop_signals.h"
+
+namespace hotline::capture {
+namespace {
+
+using Tell = FunctionRef<void(std::string_view)>;
+
+constexpr Time kNanosPerMillisecond = 1'000'000;
+constexpr Time kTargetCheckInterval = 100 * kNanosPerMillisecond;
+
+class Recorder {
+ public:
+  Recorder(const RecorderOptions& options, Tell tell)
+      : options_(options), tell_(tell), destination_(options.path) {
+    if (!options.control.empty()) control_.emplace(options.control);
+    const uint64_t descriptor_limit = host::raise_descriptor_limit();
+    std::optional<host::Task> task;
+    if (!options.command.empty()) {
+      workload_.emplace(options.command, descriptor_limit);
+      task = {workload_->pid(), workload_->pid(), "hotline-exec"};
+    }
+    // A closed pipe or a file size limit is an error to report. The workload keeps the defaults.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+
+    SamplingOptions sampling = options.sampling;
+    sampling.starts_enabled = options.delay_milliseconds == 0;
+    if (options.make_sources) {
+      sources_ = options.make_sources(task ? std::optional(task->pid) : std::nullopt);
+    }
+    sampler_.emplace(system_, sampling, task);
+    sink_.emplace(system_, sampling, sampler_->events(), options.compression, destination_);
+  }
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  ~Recorder() { sampler_->stop(); }
+
+  RecorderResult run() {
+    for (const std::string& remark : sampler_->remarks()) tell_(remark);
+    sampler_->start(*sink_, sources_);
+    started_at_ = now_on(CLOCK_MONOTONIC);
+    if (workload_) workload_->release();
+    destination_.publish();
+
+    RecorderResult result;
+    try {
+      while (keep_sampling()) continue;
+      result.length = now_on(CLOCK_MONOTONIC) - started_at_;
+      sampler_->finish();
+    } catch (const Error& error) {
+      sampler_->stop();
+      result.is_whole = false;
+      tell_(fmt::format("{}; the recording ends here", error.what()));
+    }
+    if (workload_) result.workload = await_workload();
+    if (workload_ && !has_ended_workload_) result.exit_status = result.workload->status;
+    if (!result.is_whole && result.exit_status == 0) result.exit_status = 1;
+    result.totals = sink_->totals();
+    result.sees_kernel = std::ranges::any_of(sampler_->events().attributes, [](const auto& event) {
+      return event.attr.exclude_kernel == 0;
+    });
+    return result;
+  }
+
+ private:
+  bool keep_sampling() {
+    std::array<pollfd, 3> ready = {{{signals_.descriptor(), POLLIN, 0},
+                                    {workload_ ? workload_->exit_descriptor() : -1, POLLIN, 0},
+                                    {control_ ? control_->descriptor() : -1, POLLIN, 0}}};
+    sampler_->pump(ready);
+    const auto& [signal, workload_exit, command] = ready;
+    if (signal.revents != 0 || workload_exit.revents != 0) return false;
+    if (command.revents != 0 && !obey_control()) return false;
+
+    const Time elapsed = now_on(CLOCK_MONOTONIC) - started_at_;
+    if (is_delayed_ &&
+        std::cmp_greater_equal(elapsed / kNanosPerMillisecond, options_.delay_milliseconds)) {
+      is_delayed_ = false;
+      sampler_->set_enabled(true);
+    }
+    const host::Target& target = options_.sampling.target;
+    if (!target.has_tasks() || elapsed < next_target_check_) return true;
+    next_target_check_ = elapsed + kTargetCheckInterval;
+    if (host::target_is_running(system_, target)) return true;
+    end_workload();
+    return false;
+  }
+
+  // False after "stop".
+  bool obey_control() {
+    using Kind = host::ControlCommand::Kind;
+    while (const std::optional<host::ControlCommand> command = control_->next()) {
+      if (command->kind == Kind::Unknown) {
+        tell_(
+            fmt::format("--control: '{}' is not enable, disable, stop or ping", command->argument));
+      }
+      if (command->kind == Kind::Enable || command->kind == Kind::Disable) {
+        is_delayed_ = false;
+        if (!sampler_->set_enabled(command->kind == Kind::Enable, command->argument)) {
+          tell_(fmt::format("--control: no event is called '{}'", command->argument));
+        }
+      }
+      control_->acknowledge();
+      if (command->kind == Kind::Stop) {
+        end_workload();
+        return false;
+      }
+    }
+    return true;
+  }
+
+  void end_workload() {
+    if (workload_) workload_->send(SIGTERM);
+    has_ended_workload_ = true;
+  }
+
+  // The file is finished by now. The first signal is the workload's to handle; a second kills it.
+  host::WorkloadExit await_workload() {
+    for (bool is_first = true;;) {
+      std::array<pollfd, 2> ready = {
+          {{workload_->exit_descriptor(), POLLIN, 0}, {signals_.descriptor(), POLLIN, 0}}};
+      ::poll(ready.data(), ready.size(), -1);
+      if (ready[0].revents != 0) return workload_->wait();
+      const std::optional<host::StopSignal> signal = signals_.take();
+      if (!signal) continue;
+      // A terminal that hangs up tells only the leader of its session.
+      const bool has_had_it = signal->from_terminal && signal->number == SIGINT;
+      if (!is_first || !has_had_it) workload_->send(is_first ? signal->number : SIGKILL);
+      is_first = false;
+    }
+  }
+
+  const RecorderOptions& options_;
+  Tell tell_;
+  host::System system_;
+  perfdata::Destination destination_;
+  std::optional<host::Control> control_;
+  host::StopSignals signals_;
+  std::optional<host::Workload> workload_;
+  SeriesSources sources_;
+  std::optional<Sampler> sampler_;
+  std::optional<FileSink> sink_;
+
+  Time started_at_ = 0;
+  Time next_target_check_ = 0;
+  bool is_delayed_ = options_.delay_milliseconds > 0;
+  bool has_ended_workload_ = false;
+};
+
+}  // namespace
+
+RecorderResult record(const RecorderOptions& options, Tell tell_user) {
+  return Recorder(options, tell_user).run();
+}
+
+}  // namespace hotline::capture

@@ -1,0 +1,114 @@
+#include "capture/sampling/stacks/binary_pool.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "base/error.h"
+#include "process/module_catalog.h"
+#include "symbols/files/file_code.h"
+
+namespace hotline::capture {
+namespace {
+
+using symbols::OwnedElf;
+
+// `cp new app` truncates a file that we may have mapped, and reading its lost pages raises SIGBUS.
+// They read as zeros instead, which the parsers take for damage.
+void read_zeros_past_truncation() {
+  struct sigaction action{};
+  action.sa_flags = SA_SIGINFO;
+  action.sa_sigaction = [](int, siginfo_t* fault, void*) {
+    const auto page = static_cast<uintptr_t>(::getpagesize());
+    void* const start =
+        reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(fault->si_addr) & -page);
+    if (fault->si_code != BUS_ADRERR ||
+        ::mmap(start, page, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != start) {
+      std::signal(SIGBUS, SIG_DFL);
+    }
+  };
+  ::sigaction(SIGBUS, &action, nullptr);
+}
+
+OwnedElf open_if_mapped(const std::string& path, const Mapped& mapped, struct stat& status) try {
+  const Descriptor file = open_regular_file(path);
+  if (!file || ::fstat(file.get(), &status) != 0) return nullptr;
+  if (mapped.inode && mapped.inode->number != status.st_ino) return nullptr;
+  OwnedElf elf = binary::ElfFile::of_descriptor(file.get(), mapped.path);
+  return mapped.build_id.empty() || elf->build_id() == mapped.build_id ? std::move(elf) : nullptr;
+} catch (const Error&) {
+  return nullptr;
+}
+
+OwnedElf open_mapped_file(const Mapped& mapped, struct stat& status) {
+  const std::string process = fmt::format("/proc/{}", mapped.task.pid);
+  const uint64_t start = mapped.start.value;
+  for (const std::string& path :
+       {mapped.path, process + "/root" + mapped.path, process + "/exe",
+        fmt::format("{}/map_files/{:x}-{:x}", process, start, start + mapped.size)}) {
+    if (OwnedElf file = open_if_mapped(path, mapped, status)) return file;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+bool Binary::has_changed() const {
+  struct stat now{};
+  if (module.kind != ModuleKind::File || ::stat(module.path.c_str(), &now) != 0) return false;
+  return now.st_dev == status.st_dev && now.st_ino == status.st_ino &&
+         (now.st_mtim.tv_sec != status.st_mtim.tv_sec ||
+          now.st_mtim.tv_nsec != status.st_mtim.tv_nsec);
+}
+
+BinaryPool::BinaryPool() { read_zeros_past_truncation(); }
+
+PlacedBinary BinaryPool::place(const Mapped& mapped) {
+  process::ModuleCatalog catalog;
+  const process::Placement placement = catalog.place(mapped);
+  const Module& module = catalog.modules()[placement.module];
+  // A 32-bit process has another vdso than ours.
+  if (module.kind == ModuleKind::Vdso && mapped.start.value <= UINT32_MAX) return {};
+
+  Entry& entry = entries_[{module.path, module.build_id, module.inode}];
+  // A file that could not be reached through one process may be through the next.
+  if (entry.binary && module.kind == ModuleKind::File &&
+      (!entry.binary->code || entry.binary->has_changed())) {
+    replaced_.push_back(std::move(entry.binary));
+  }
+  if (!entry.binary) entry.binary = open(module, mapped);
+  entry.was_used = true;
+  return {entry.binary, placement.load_bias};
+}
+
+std::shared_ptr<const Binary> BinaryPool::open(Module module, const Mapped& mapped) const {
+  auto binary = std::make_shared<Binary>();
+  binary->module = std::move(module);
+  OwnedElf file;
+  if (binary->module.kind == ModuleKind::File) file = open_mapped_file(mapped, binary->status);
+  if (binary->module.kind == ModuleKind::Vdso) file = symbols::open_own_vdso();
+  if (!file) return binary;
+
+  binary->module.build_id = file->build_id();
+  const binary::ElfFile& elf = *file;
+  binary->code = finder_.adopt(binary->module, std::move(file));
+  const unwind::Machine* const machine = unwind::machine_for(kHostArchitecture);
+  if (machine != nullptr && elf.architecture() == kHostArchitecture) {
+    binary->rules.emplace(*machine, elf, [&code = *binary->code] { return code.debug_file(); });
+  }
+  return binary;
+}
+
+bool BinaryPool::close_unused() {
+  const size_t before = entries_.size() + replaced_.size();
+  std::erase_if(replaced_, [](const auto& binary) { return binary.use_count() == 1; });
+  for (auto at = entries_.begin(); at != entries_.end();) {
+    Entry& entry = at->second;
+    const bool is_used = entry.binary.use_count() > 1;
+    at = std::exchange(entry.was_used, is_used) || is_used ? std::next(at) : entries_.erase(at);
+  }
+  return entries_.size() + replaced_.size() != before;
+}
+
+}  // namespace hotline::capture
