@@ -13,14 +13,14 @@ from support.perf_data import words
 CODE = 0x10000
 
 
-def record_jit(folder, samples, dump=None, monotonic=True):
+def record_jit(folder, samples, dump=None, monotonic=True, padding=0):
     """A sample is (time, offset in the code)."""
     data = new_recording()
     if monotonic:
         data.events[0].clock_id = time.CLOCK_MONOTONIC
     data.mmap(PID, CODE, 0x10000, "//anon", time=1)
     if dump:
-        header = struct.pack("<6I2Q", 0x4a695444, 1, 40, 62, 0, PID, 0, 0)
+        header = struct.pack("<6I2Q", 0x4a695444, 1, 40, 62, padding, PID, 0, 0)
         (folder / f"jit-{PID}.dump").write_bytes(header + dump)
         data.mmap(PID, 0x900000, 0x1000, folder / f"jit-{PID}.dump", time=2)
     for when, offset in samples:
@@ -89,9 +89,15 @@ def test_on_another_clock_a_reused_address_is_not_guessed(tmp_path):
     assert "record with -k mono" in verdict(recording)
 
 
-def test_jitdump_lines(tmp_path):
-    rows = (struct.pack("<QII", CODE, 5, 0) + b"/src/app.js\0"
-            + struct.pack("<QII", CODE + 8, 9, 0) + b"\xff\0")
-    dump = entry(2, 10, words(CODE, 2) + rows) + load(10, 0, 64, "run")
-    text = script(record_jit(tmp_path, [(50, 7), (51, 8)], dump), "-F", "ip,srcline").stdout
-    assert text.split()[1::2] == ["app.js:5", "app.js:9"]
+@pytest.mark.parametrize("padding, shift", [(0, 0), (0xdeadbeef, 0x40)], ids=["plain", "v8"])
+def test_jitdump_lines(tmp_path, padding, shift):
+    def lines(start, second):
+        rows = (struct.pack("<QII", CODE + start + shift, 5, 0) + b"/src/app.js\0"
+                + struct.pack("<QII", CODE + start + second + shift, 9, 0) + b"\xff\0")
+        return entry(2, 10, words(CODE + start, 2) + rows)
+
+    dump = (entry(2, 10, b"short") + lines(0, 8) + load(10, 0, 64, "run")
+            + lines(64, 1 << 40) + load(10, 64, 64, "garbled"))
+    recording = record_jit(tmp_path, [(50, 7), (51, 8), (52, 64)], dump, padding=padding)
+    places = script(recording, "-F", "ip,srcline").stdout.split()[1::2]
+    assert places[:2] == ["app.js:5", "app.js:9"] and "app.js:5" not in places[2:]

@@ -62,7 +62,8 @@ def test_the_running_kernel_lends_no_names_to_another(tmp_path, build_id):
 
 def test_kallsyms_copied_without_privilege_are_refused(tmp_path):
     hidden = "".join("0" * 16 + line[16:] for line in KALLSYMS.splitlines(keepends=True))
-    result = script(record_kernel(tmp_path), "--kallsyms", save(tmp_path / "list", hidden), status=1)
+    copy = save(tmp_path / "list", hidden)
+    result = script(record_kernel(tmp_path), "--kallsyms", copy, status=1)
     assert "lists no kernel addresses; as root, copy" in result.stderr
 
 

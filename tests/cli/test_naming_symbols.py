@@ -128,7 +128,8 @@ def test_aliases_get_the_name_that_perf_prints(tmp_path):
             text += chance.choice([f".size {name}, 16\n"] * 3 + [""]) + f"{name}:\n"
         text += ".skip 16\n"
     binary = assemble(tmp_path, text)
-    recording = record_addresses(binary, sorted({at for at, _ in symbols_of(binary).values()})[:200])
+    places = sorted({address for address, _ in symbols_of(binary).values()})
+    recording = record_addresses(binary, places[:200])
     theirs = run(current_perf(), "script", "-i", recording, "-F", "ip,sym", "--no-inline").stdout
     assert names(recording) == theirs.split()[1::2]
 

@@ -12,6 +12,10 @@ namespace {
 
 constexpr uint32_t kMagic = 0x4a695444;
 constexpr uint64_t kProcessorTicksFlag = 1;
+// V8 signs its files in the header's padding. To each line's address it adds the size of the ELF
+// header that `perf inject` would put before the code.
+constexpr uint32_t kV8Padding = 0xdeadbeef;
+constexpr uint64_t kV8LineShift = 0x40;
 
 struct FileHeader {
   uint32_t magic, version, size, machine, padding, pid;
@@ -37,14 +41,18 @@ struct Move {
 
 class DumpReader {
  public:
-  explicit DumpReader(std::vector<JitFunction>& functions) : functions_(functions) {}
+  DumpReader(std::vector<JitFunction>& functions, uint64_t line_shift)
+      : functions_(functions), line_shift_(line_shift) {}
 
   void read_record(ByteReader& file) {
     const auto header = file.read<RecordHeader>();
     ByteReader body(file.take(header.size - sizeof header), "jitdump record");
-    if (header.type == kLoad) read_load(body, header.time);
-    if (header.type == kMove) read_move(body, header.time);
-    if (header.type == kDebugInfo) read_lines(body);
+    try {
+      if (header.type == kLoad) read_load(body, header.time);
+      if (header.type == kMove) read_move(body, header.time);
+      if (header.type == kDebugInfo) read_lines(body);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the next record may be good.
+    }
   }
 
  private:
@@ -53,6 +61,8 @@ class DumpReader {
     JitFunction function{{load.address}, load.size, body.c_string(), time, body.take(load.size)};
     if (auto lines = waiting_lines_.extract(load.address))
       function.lines = std::move(lines.mapped());
+    // Node 20 can write file names that hold NULs, after which its lines are out of step.
+    if (!function.lines.empty() && function.lines.back().offset > load.size) function.lines.clear();
     by_index_[load.index] = functions_.size();
     functions_.push_back(std::move(function));
   }
@@ -72,7 +82,7 @@ class DumpReader {
     const uint64_t start = body.u64();
     std::vector<JitLine> lines;
     for (uint64_t count = body.u64(); count > 0; --count) {
-      JitLine line{.offset = body.u64() - start, .line = body.u32()};
+      JitLine line{.offset = body.u64() - start - line_shift_, .line = body.u32()};
       body.skip(sizeof(uint32_t));  // The discriminator.
       line.file = body.c_string();
       if (line.file == "\xff" && !lines.empty()) line.file = lines.back().file;  // "As before".
@@ -83,6 +93,7 @@ class DumpReader {
   }
 
   std::vector<JitFunction>& functions_;
+  uint64_t line_shift_;
   absl::flat_hash_map<uint64_t, size_t> by_index_;
   absl::flat_hash_map<uint64_t, std::vector<JitLine>> waiting_lines_;
 };
@@ -108,7 +119,8 @@ JitDump parse_jit_dump(Bytes bytes) {
     dump.has_monotonic_times = (header.flags & kProcessorTicksFlag) == 0;
     ByteReader file(bytes, "jitdump");
     file.skip(header.size);
-    for (DumpReader reader(dump.functions); !file.empty();) reader.read_record(file);
+    DumpReader reader(dump.functions, header.padding == kV8Padding ? kV8LineShift : 0);
+    while (!file.empty()) reader.read_record(file);
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the records before the cut are good.
   }
   std::ranges::stable_sort(dump.functions, {}, &JitFunction::time);
