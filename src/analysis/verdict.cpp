@@ -102,6 +102,10 @@ std::vector<Finding> verdict(const Profile& profile) {
   uint64_t unknown_records = 0;
   for (const auto& [type, count] : told.unknown_records) unknown_records += count;
   const Counts unnamed = count_unnamed_samples(profile);
+  const Finding in_unnamed = unnamed_finding(Flaw::SamplesUnnamed, unnamed, samples);
+  Finding under_unnamed =
+      unnamed_finding(Flaw::CallersUnnamed, count_unnamed_callers(profile, unnamed), samples);
+  if (under_unnamed.count <= in_unnamed.count) under_unnamed.count = 0;  // The lesser trouble.
 
   std::vector<Finding> findings{
       {Flaw::SamplesLost, told.lost_samples,
@@ -112,8 +116,8 @@ std::vector<Finding> verdict(const Profile& profile) {
       of_stacks(Flaw::StacksWithoutRules, told.stacks_without_rules),
       of_stacks(Flaw::StacksBeyondLimit, told.stacks_beyond_limit),
       of_stacks(Flaw::StacksWithoutPointers, told.stacks_without_pointers),
-      unnamed_finding(Flaw::SamplesUnnamed, unnamed, samples),
-      unnamed_finding(Flaw::CallersUnnamed, count_unnamed_callers(profile, unnamed), samples),
+      in_unnamed,
+      under_unnamed,
       {Flaw::AuxSkipped, told.aux_bytes},
       {Flaw::RecordsUnknown, unknown_records},
   };

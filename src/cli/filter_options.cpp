@@ -121,6 +121,11 @@ analysis::Filter FilterOptions::filter(const Profile& profile) const {
 }
 
 std::string explain_empty_selection(const Profile& profile, const analysis::Filter& filter) {
+  const auto selects_some = [](const auto& event) { return event.selected.samples > 0; };
+  if (std::ranges::any_of(analysis::weigh_events(analysis::Selection(profile, filter)),
+                          selects_some)) {
+    return "samples match the filter, but the limits on what is shown leave none";
+  }
   const auto is_thread = [](const Thread& thread, const auto& name) { return thread.name == name; };
   const auto is_module = [](const Module& module, const auto& name) {
     return module.name == name || module.path == name;
@@ -130,6 +135,10 @@ std::string explain_empty_selection(const Profile& profile, const analysis::Filt
                                   missing_name("function", filter.symbols, profile.functions,
                                                analysis::function_is_called)}) {
     if (!line.empty()) return line;
+  }
+  if (!filter.symbols.empty() && filter == analysis::Filter{.symbols = filter.symbols}) {
+    return fmt::format("no sample was taken in '{}' itself: it is only a caller, or inlined",
+                       filter.symbols[0]);
   }
   if (filter.times.empty()) return "no sample matches the filter";
   return fmt::format("no sample matches the filter; the samples run from {:.6f} to {:.6f} seconds",

@@ -29,7 +29,7 @@ class FilterOptions {
   std::vector<std::string> events_;
 };
 
-// One line for a filter that selects no sample, which points out a misspelt name.
+// One line that says why a result is empty, and points out a misspelt name in the filter.
 std::string explain_empty_selection(const Profile& profile, const analysis::Filter& filter);
 
 }  // namespace hotline::cli

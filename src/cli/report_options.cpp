@@ -323,6 +323,8 @@ ReportPlan ReportOptions::plan(bool has_stacks) const {
   if (is_folded && (!sort_.empty() || !fields_.empty())) {
     fail_usage("--format folded has no columns to choose with --sort or --fields");
   }
+  if (plan.style.table.separator == ".")
+    fail_usage("--field-separator: a dot is part of the figures");
   if (!is_text) query.layout = EventLayout::Apart;
   settle_branch_view(plan);
   const bool is_history = plan.branches == BranchView::History;

@@ -31,6 +31,10 @@ void key_fields(Key key, const Report& report, const ReportRow& row, Field field
     return known_if(row.code.file.valid(),
                     source_file_name(profile, row.code.file, {.full_source_paths = true}));
   };
+  const auto symbol = [&]() -> std::optional<std::string_view> {
+    if (!row.code.function.valid()) return std::nullopt;
+    return function_name(profile.functions[row.code.function], report.style.labels);
+  };
   switch (key) {
     case Key::Event:
       return;
@@ -38,11 +42,11 @@ void key_fields(Key key, const Report& report, const ReportRow& row, Field field
       return field("comm", std::string_view(thread().name));
     case Key::Process:
       if (grouping.has(Key::Thread)) return;
-      field("pid", thread().pid);
+      field("pid", known_if(thread().pid >= 0, thread().pid));
       return field("process", std::string_view(thread().process_name));
     case Key::Thread:
-      field("pid", thread().pid);
-      field("tid", thread().tid);
+      field("pid", known_if(thread().pid >= 0, thread().pid));
+      field("tid", known_if(thread().tid >= 0, thread().tid));
       return field("thread", std::string_view(thread().name));
     case Key::Cpu:
       return field("cpu", context.known_cpu());
@@ -53,12 +57,13 @@ void key_fields(Key key, const Report& report, const ReportRow& row, Field field
     case Key::Module:
       return field("dso", std::string_view(profile.modules[row.code.module].name));
     case Key::Function:
-      field("symbol", function_name(profile.functions[row.code.function], report.style.labels));
+      field("symbol", symbol());
       return field("inlined", profile.functions[row.code.function].kind == FunctionKind::Inlined);
     case Key::SourceFile:
       if (grouping.has(Key::SourceLine)) return;
       return field("srcfile", file());
     case Key::SourceLine:
+      if (!grouping.has(Key::Function)) field("symbol", symbol());
       field("srcfile", file());
       return field("line", known_if(row.code.line != 0, row.code.line));
     default:
