@@ -8,7 +8,8 @@ namespace {
 using Sections = std::map<Feature, ByteWriter>;
 
 void put(ByteWriter& out, const std::string& text) {
-  const size_t padded = (text.size() / 8 + 1) * 8;
+  // perf assumes this padding when it works out whether the topology has ids after its lists.
+  const size_t padded = (text.size() / 64 + 1) * 64;
   out.u32(padded);
   out.append(as_bytes(text));
   out.zeros(padded - text.size());
