@@ -19,6 +19,17 @@ TEST(TextBuffer, PadsNumbersAndNeverClipsThem) {
   EXPECT_EQ(text.view(), "  abc-42007  1.50");
 }
 
+TEST(TextBuffer, RoundsAsPrintfDoes) {
+  for (int step = -50; step < 20'000; ++step) {
+    const double value = step % 2 == 0 ? step / 2000.0 : step * 9876.54321 * step * step;
+    for (int decimals = 0; decimals < 8; ++decimals) {
+      TextBuffer text;
+      text.fixed(value, decimals, 9);
+      ASSERT_EQ(text.view(), fmt::format("{:9.{}f}", value, decimals));
+    }
+  }
+}
+
 TEST(Printable, EscapesControlCharactersAndKeepsOtherText) {
   EXPECT_EQ(printable("a\033[2J\n\xc2\x9b \xc2\xb5s"), "a\\x1b[2J\\x0a\\x9b \xc2\xb5s");
 }
