@@ -35,6 +35,10 @@ void apply_generic(EventSpec& event, const GenericEvent& generic, const host::Pm
   event.attr.config = generic.config;
   event.tool = generic.tool;
   if (event.tool != Tool::None) event.unit = "ns";
+  if (is_clock(event.attr)) {
+    event.unit = "msec";
+    event.scale = kMillisPerNano;
+  }
   if (kind_of_core == nullptr) return;
   if (generic.type == PERF_TYPE_RAW) {
     event.attr.type = kind_of_core->type();
@@ -96,19 +100,37 @@ void EventParser::parse(std::string_view text, std::vector<EventSpec>& events) {
     std::vector<Events> members;
     for (const EventSyntax& syntax : group.events) {
       members.push_back(resolve(syntax));
+      if (std::ranges::count(members.back(), core_kind_, &EventSpec::pmu) > 0) {
+        std::erase_if(members.back(), [this](const EventSpec& e) { return e.pmu != core_kind_; });
+      }
       for (EventSpec& event : members.back()) {
         apply_modifiers(event, syntax.modifiers + std::string(group.modifiers));
-        if (!is_clock(event.attr)) continue;
-        event.unit = "msec";
-        event.scale = kMillisPerNano;
+        event.typed = syntax.text;
       }
     }
     append_group(group, std::move(members), events);
   }
 }
 
+bool EventParser::knows(std::string_view text) {
+  Events events;
+  try {
+    parse(text, events);
+  } catch (const Error&) {
+    return false;
+  }
+  return true;
+}
+
 void EventParser::define(std::string_view name, DefinedEvent event) {
   defined_.emplace(lower_case(name), std::move(event));
+}
+
+void EventParser::keep_to_core_kind(std::string_view kind) {
+  for (const host::Pmu& pmu : core_pmus()) {
+    if (pmu.name() == kind || pmu.name() == fmt::format("cpu_{}", kind)) core_kind_ = pmu.name();
+  }
+  if (core_kind_.empty()) fail_usage("this machine has no kind of core named '{}'", kind);
 }
 
 const std::vector<host::Pmu>& EventParser::core_pmus() {

@@ -31,7 +31,11 @@ class EventParser {
   // Appends to `events`, to which the indexes in them refer. Throws a UsageError.
   void parse(std::string_view text, std::vector<EventSpec>& events);
 
+  // Whether parse() would take it.
+  bool knows(std::string_view text);
   void define(std::string_view name, DefinedEvent event);
+  // From now on, a name that several kinds of core have means this kind's: "atom" or "cpu_atom".
+  void keep_to_core_kind(std::string_view kind);
   const std::vector<host::Pmu>& core_pmus();
 
  private:
@@ -48,6 +52,7 @@ class EventParser {
 
   host::System system_;
   std::optional<std::vector<host::Pmu>> core_pmus_;
+  std::string core_kind_;
   std::multimap<std::string, DefinedEvent> defined_;  // By name in lower case.
 };
 

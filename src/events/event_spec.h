@@ -26,7 +26,8 @@ struct SamplingTerms {
 };
 
 struct EventSpec {
-  std::string name;  // As output shows it.
+  std::string name;   // As output shows it.
+  std::string typed;  // As the user wrote it.
   // Type, configuration, breakpoint, the exclude bits, precise_ip, pinned and exclusive.
   perf_event_attr attr{};
   Tool tool = Tool::None;
@@ -66,8 +67,8 @@ bool happens_only_in_kernel(const EventSpec& event);
 // cpu-clock or task-clock, which count nanoseconds.
 bool is_clock(const perf_event_attr& attr);
 
-// Those of `wanted` that have the event. For an uncore event, which one CPU reads for many, all of
-// its CPUs unless the user chose CPUs and some of those can read it.
+// Those of `wanted` that have the event. One CPU reads an uncore event for many, so if none of
+// them can, all of its own.
 std::vector<uint32_t> cpus_for(const EventSpec& event, const std::vector<uint32_t>& wanted);
 
 }  // namespace hotline::events

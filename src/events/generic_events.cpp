@@ -1,7 +1,5 @@
 #include "events/generic_events.h"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <array>
 #include <span>
@@ -57,11 +55,6 @@ constexpr std::array<std::string_view, 3> kOperations{
     "load loads read", "store stores write",
     "prefetch prefetches speculative-read speculative-load"};
 constexpr std::array<std::string_view, 2> kResults{"refs reference ops access", "misses miss"};
-
-bool same_name(std::string_view a, std::string_view b) {
-  return a.size() == b.size() &&
-         ::strncasecmp(std::to_address(a.begin()), std::to_address(b.begin()), a.size()) == 0;
-}
 
 bool cache_has_operation(uint64_t cache, uint64_t operation) {
   if (cache == PERF_COUNT_HW_CACHE_L1I) return operation != PERF_COUNT_HW_CACHE_OP_WRITE;

@@ -1,5 +1,7 @@
 #include "events/syntax.h"
 
+#include <absl/strings/match.h>
+
 #include <cctype>
 
 #include "base/error.h"
@@ -110,6 +112,10 @@ std::vector<GroupSyntax> parse_event_list(std::string_view text) {
   for (const std::string_view piece : split_at_commas(text)) groups.push_back(parse_group(piece));
   if (groups.empty()) fail_usage("the list of events is empty");
   return groups;
+}
+
+bool same_name(std::string_view a, std::string_view b) {
+  return absl::EqualsIgnoreCase({a.data(), a.size()}, {b.data(), b.size()});
 }
 
 std::string with_modifiers(std::string_view name, std::string_view modifiers) {

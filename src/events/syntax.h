@@ -33,6 +33,9 @@ struct GroupSyntax {
 
 std::vector<GroupSyntax> parse_event_list(std::string_view text);
 
+// Letter case does not matter in the name of an event or a metric.
+bool same_name(std::string_view a, std::string_view b);
+
 // "cycles" and "u" give "cycles:u"; "cycles:p" gives "cycles:pu"; "cpu/x/" gives "cpu/x/u".
 std::string with_modifiers(std::string_view name, std::string_view modifiers);
 

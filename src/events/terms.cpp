@@ -89,17 +89,19 @@ void apply_terms(EventSpec& event, std::span<const Term> terms, const host::Pmu*
   }
 }
 
+void set_levels(EventSpec& event, std::string_view letters) {
+  event.levels_given = true;
+  event.attr.exclude_user = letters.find('u') == std::string_view::npos;
+  event.attr.exclude_kernel = letters.find('k') == std::string_view::npos;
+  event.attr.exclude_hv = letters.find('h') == std::string_view::npos;
+}
+
 void apply_modifiers(EventSpec& event, std::string_view letters) {
   const auto has = [letters](char letter) {
     return letters.find(letter) != std::string_view::npos;
   };
   perf_event_attr& attr = event.attr;
-  event.levels_given = has('u') || has('k') || has('h');
-  if (event.levels_given) {
-    attr.exclude_user = !has('u');
-    attr.exclude_kernel = !has('k');
-    attr.exclude_hv = !has('h');
-  }
+  if (has('u') || has('k') || has('h')) set_levels(event, letters);
   attr.exclude_host = has('G') && !has('H');
   attr.exclude_guest = has('H') && !has('G');
   attr.exclude_idle = has('I');

@@ -13,6 +13,9 @@ namespace hotline::events {
 // `pmu` gives the terms beyond those that any event takes; it may be null.
 void apply_terms(EventSpec& event, std::span<const Term> terms, const host::Pmu* pmu);
 
+// Leaves out each of user code, kernel and hypervisor whose letter (u, k, h) is missing.
+void set_levels(EventSpec& event, std::string_view letters);
+
 // All of an event's modifiers at once, with those of its group.
 void apply_modifiers(EventSpec& event, std::string_view letters);
 
