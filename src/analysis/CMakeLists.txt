@@ -3,6 +3,8 @@ hotline_layer(analysis LEVEL 3
     base
     binary
     disasm
+    events
+    formula
     profile
     symbols
 )

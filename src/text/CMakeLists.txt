@@ -3,6 +3,8 @@ hotline_layer(text LEVEL 4
     analysis
     base
     disasm
+    events
+    host
     perfdata
     profile
     tracepoints
