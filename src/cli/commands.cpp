@@ -6,6 +6,10 @@ std::vector<CommandEntry> all_commands() {
   return {
       // Capture.
       record_command(),
+      stat_command(),
+      stat_record_command(),
+      stat_report_command(),
+      list_command(),
 
       // Analyse.
       report_command(),

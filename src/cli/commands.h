@@ -9,7 +9,11 @@ CommandEntry annotate_command();
 CommandEntry buildid_list_command();
 CommandEntry evlist_command();
 CommandEntry record_command();
+CommandEntry list_command();
 CommandEntry report_command();
 CommandEntry script_command();
+CommandEntry stat_command();
+CommandEntry stat_record_command();
+CommandEntry stat_report_command();
 
 }  // namespace hotline::cli
