@@ -53,6 +53,7 @@ class ReportOptions {
   void read_fields(std::string_view list, std::vector<analysis::Field>& fields);
   void read_call_graph(std::string_view list);
   void choose_columns(ReportPlan& plan) const;
+  void refuse_what_would_be_ignored(const ReportPlan& plan) const;
 
   ReportPlan plan_;  // The parts that flags set directly.
   std::vector<analysis::Field> sort_;
@@ -64,6 +65,9 @@ class ReportOptions {
   std::optional<analysis::Direction> direction_;
   double graph_threshold_ = 0.5;
 };
+
+// The keys of a report without --sort.
+std::vector<analysis::Key> usual_keys(BranchView view);
 
 // Drops the column of a key that the filter leaves one value for, and names it in the heading.
 void elide_constant_columns(const analysis::Filter& filter, ReportPlan& plan);

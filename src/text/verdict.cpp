@@ -51,6 +51,7 @@ std::string whereabouts(const Finding& finding, const Profile& profile) {
 
 std::string unknown_types(const Profile& profile) {
   std::vector<uint32_t> types;
+  types.reserve(profile.diagnostics.unknown_records.size());
   for (const auto& [type, count] : profile.diagnostics.unknown_records) types.push_back(type);
   constexpr size_t kMostNamed = 8;
   const bool has_more = types.size() > kMostNamed;

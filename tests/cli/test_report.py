@@ -118,7 +118,7 @@ def test_fractal_shows_the_rest(small):
 
 
 def test_totals_never_pass_the_whole(small):
-    for keys in ["cpu", "tid,cpu,time", "comm", "dso"]:
+    for keys in ["time", "tid,cpu,time", "comm", "dso"]:
         assert all(row["total_samples"] <= 10 for row in rows(small, "-s", keys))
     assert [row["total_percent"] for row in rows(small, "-s", "cpu")] == [50, 40, 10]
 
@@ -363,7 +363,8 @@ def test_an_empty_report_says_why(small, flags, note):
     ("--time 10%/11", "no slice"), ("--time abc", "not a time"), ("--pid x", "not a number"),
     ("--time-quantum 0", "not a duration"), ("--event nosuch", "only cycles"),
     ("--format csv -g", "--call-graph needs"), ("--format json --header", "need --format text"),
-    ("--mem-mode", "--mem-mode")])
+    ("--format folded --percent-limit 5", "has no rows"), ("-s dso -U", "need the key 'symbol'"),
+    ("--format csv -t ;", "need --format text"), ("--mem-mode", "--mem-mode")])
 def test_wrong_use(small, flags, cause):
     result = hotline("report", "-i", small, *flags.split(), status=2)
     assert cause in result.stderr and result.stderr.count("\n") == 1 and result.stdout == ""

@@ -96,6 +96,7 @@ std::vector<TextColumn> hierarchy_columns(const Report& report, const ReportTabl
 
 std::string subject(const Report& report, const ReportTable& table) {
   std::vector<std::string_view> names;
+  names.reserve(table.events.size());
   for (const auto& event : table.events) names.emplace_back(report.profile.events[event.id].name);
   std::string text = fmt::format("{}", fmt::join(names, ", "));
   const Event& first = report.profile.events[table.events[0].id];

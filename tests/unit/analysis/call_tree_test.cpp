@@ -19,9 +19,7 @@ Profile profile_of(const std::vector<std::string>& paths) {
   profile.source_frames = {{.function = {8}}, {.function = {7}}};
   for (const std::string& path : paths) {
     Column<LocationId>& stack = profile.stacks.storage.emplace_back();
-    for (auto name = path.rbegin(); name != path.rend(); ++name) {
-      stack.push_back(LocationId::at(*name - 'a'));
-    }
+    for (const char name : path | std::views::reverse) stack.push_back(LocationId::at(name - 'a'));
     profile.samples.stack.push_back(StackId::at(profile.stacks.size()));
     profile.stacks.rows.push_back(stack);
     profile.samples.event.push_back({0});
