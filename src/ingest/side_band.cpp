@@ -54,7 +54,9 @@ void sort_by_moment(std::vector<Change>& changes) {
 }  // namespace
 
 SideBand::SideBand(const perfdata::Recording& recording, bool keep_changes, Profile& profile)
-    : attributes_(recording.attributes()), is_timed_(every_record_has_time(attributes_)) {
+    : attributes_(recording.attributes()),
+      is_timed_(every_record_has_time(attributes_)),
+      history_(profile.origin.architecture) {
   uint64_t damaged = 0;
   for (const perfdata::OtherRecord& other : recording.index().others) {
     try {

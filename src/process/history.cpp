@@ -31,7 +31,9 @@ Value value_at(const Map& changes_by_id, int32_t id, Moment now, Validity& valid
 
 }  // namespace
 
-History::History() : spaces_(2) { apply(0, Renamed{{0, 0}, "swapper"}); }
+History::History(Architecture machine) : catalog_(machine), spaces_(2) {
+  apply(0, Renamed{{0, 0}, "swapper"});
+}
 
 void History::apply(Moment moment, const TaskChange& change) {
   if (const auto* mapped = std::get_if<Mapped>(&change)) {

@@ -58,7 +58,7 @@ struct TaskState {
 
 class History {
  public:
-  History();
+  explicit History(Architecture machine);
 
   void apply(Moment moment, const TaskChange& change);
   void add_kernel_symbol(Moment moment, const Mapped& symbol);

@@ -53,7 +53,8 @@ bool could_be_same_file(const Module& module, const Mapped& mapped) {
          (known.generation == seen.generation || known.generation == 0 || seen.generation == 0);
 }
 
-ModuleCatalog::ModuleCatalog() {
+ModuleCatalog::ModuleCatalog(Architecture machine)
+    : is_64_bit_(machine == Architecture::Amd64 || machine == Architecture::Aarch64) {
   for (const Privilege privilege : {Privilege::User, Privilege::Kernel, Privilege::Hypervisor,
                                     Privilege::GuestUser, Privilege::GuestKernel}) {
     modules_.add({"[unknown]", "[unknown]", ModuleKind::Unmapped, privilege});
@@ -64,7 +65,12 @@ ModuleCatalog::ModuleCatalog() {
 Placement ModuleCatalog::place(const Mapped& mapped) {
   if (mapped.privilege == Privilege::Kernel) return place_in_kernel(mapped);
   const std::string& path = mapped.path;
-  if (path == "[vdso]") return {find_or_add(path, ModuleKind::Vdso, mapped), mapped.start.value};
+  if (path == "[vdso]") {
+    // A 64-bit kernel gives 32-bit processes another image.
+    const bool is_other = is_64_bit_ && mapped.start.value <= UINT32_MAX;
+    return {find_or_add(is_other ? "[vdso32]" : path, ModuleKind::Vdso, mapped),
+            mapped.start.value};
+  }
   if (has_no_file(path) && mapped.is_code) return {anonymous_code(mapped.task.pid)};
   if (has_no_file(path) || path.starts_with('[')) {
     return {find_or_add(path, ModuleKind::Unmapped, {})};
@@ -81,6 +87,7 @@ Placement ModuleCatalog::place_in_kernel(const Mapped& mapped) {
     const ModuleId id = find_or_add(std::string(kKernelPath), ModuleKind::Kernel, mapped);
     modules_[id].anchor_symbol = mapped.path.substr(kKernelPath.size());
     modules_[id].anchor_address = {mapped.offset.value};
+    modules_[id].end_of_code = mapped.start + mapped.size;
     return {id};
   }
   const ModuleId id = find_or_add(mapped.path, ModuleKind::KernelModule, mapped);

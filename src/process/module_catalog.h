@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/architecture.h"
 #include "perfdata/features.h"
 #include "profile/task_events.h"
 
@@ -26,7 +27,7 @@ bool could_be_same_file(const Module& module, const Mapped& mapped);
 
 class ModuleCatalog {
  public:
-  ModuleCatalog();
+  explicit ModuleCatalog(Architecture machine = kHostArchitecture);
 
   Placement place(const Mapped& mapped);
   Placement place_kernel_symbol(const Mapped& mapped);
@@ -46,6 +47,7 @@ class ModuleCatalog {
   ModuleId anonymous_code(int32_t pid);
   ModuleId find_or_add(const std::string& path, ModuleKind kind, const Mapped& mapped);
 
+  bool is_64_bit_;
   Table<ModuleId, Module> modules_;
   absl::flat_hash_map<std::string, std::vector<ModuleId>> versions_by_path_;
 };

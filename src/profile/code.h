@@ -56,6 +56,7 @@ struct Module {
   // KernelModule: no symbol, and the address at which the module was loaded.
   std::string anchor_symbol;
   RuntimeAddress anchor_address{};
+  RuntimeAddress end_of_code{};  // Kernel.
 
   // Why its code has no names, and the fix, for the verdict; empty if nothing is wrong.
   std::string problem;

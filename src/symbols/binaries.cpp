@@ -28,9 +28,9 @@ struct Binaries::State {
 
   // A module belongs to the kernel that was last asked about.
   const Kernel& kernel_of(const Module& module, const Origin& origin) {
-    if (module.kind == ModuleKind::Kernel) kernel_build_id = module.build_id;
-    const auto key = std::tuple(kernel_build_id, origin.host_name, origin.kernel_release);
-    return kernels.try_emplace(key, finder, given_kallsyms.get(), kernel_build_id, origin)
+    if (module.kind == ModuleKind::Kernel) kernel_image = module;
+    const auto key = std::tuple(kernel_image.build_id, origin.host_name, origin.kernel_release);
+    return kernels.try_emplace(key, finder, given_kallsyms.get(), kernel_image, origin)
         .first->second;
   }
 
@@ -55,7 +55,7 @@ struct Binaries::State {
   FileFinder finder;
   std::unique_ptr<Kallsyms> given_kallsyms;
   std::mutex mutex;
-  BuildId kernel_build_id;
+  Module kernel_image;
   std::map<std::tuple<BuildId, std::string, std::string>, Kernel> kernels;
   std::map<decltype(identity_of({})), std::unique_ptr<ModuleCode>> codes;
 };

@@ -7,6 +7,7 @@ import pytest
 
 from support.naming import (PID, build, build_id_of, names, new_recording, script, symbols_of,
                             verdict)
+from support.perf_data import Recording
 from support.programs import current_perf, hotline, perf_record, run
 
 KERNEL = 0xffffffff9a000000
@@ -115,6 +116,21 @@ def test_the_running_kernel_and_its_vdso_are_named_as_by_perf(tmp_path):
     for module in ("([kernel.kallsyms])", "([vdso])"):
         named = [line for line in theirs if line.endswith(module) and "[unknown]" not in line]
         assert named and set(named) <= set(ours)
+
+
+@pytest.mark.parametrize("extra, is_named", [(0, True), (16, False)])
+def test_a_cut_off_recording_knows_the_running_kernel_by_its_bounds(tmp_path, extra, is_named):
+    listed = {line.split()[2]: int(line.split()[0], 16)
+              for line in Path("/proc/kallsyms").read_text().splitlines()}
+    if not listed.get("_text"):
+        pytest.skip("the kernel hides its addresses")
+    data = Recording()
+    start = listed["_text"]
+    data.mmap(-1, start, listed["_etext"] - start + extra, "[kernel.kallsyms]_text", offset=start)
+    data.sample(PID, listed["schedule"] + 1)
+    whole = data.file_bytes()
+    (tmp_path / "cut").write_bytes(whole[:whole.index(data.records[-1]) + len(data.records[-1])])
+    assert names(tmp_path / "cut") == ["schedule" if is_named else "[unknown]"]
 
 
 def test_a_module_in_perfs_cache_counts_only_at_its_recorded_address(tmp_path):

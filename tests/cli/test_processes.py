@@ -68,6 +68,14 @@ def test_thread_keeps_its_name_while_it_exits(tmp_path):
     assert places(data, tmp_path) == [("app", "[unknown]")]
 
 
+def test_32_bit_process_has_another_vdso(tmp_path):
+    data = pd.Recording()
+    for pid, start in (7, 0x7fff00000000), (8, 0xf7f00000):
+        data.mmap(pid, start, 0x2000, "[vdso]")
+        data.sample(pid, start + 0x10)
+    assert [dso for _, dso in places(data, tmp_path)] == ["[vdso]", "[vdso32]"]
+
+
 def test_kernel_modules_and_bpf_programs(tmp_path):
     base = 0xffffffff00000000
     data = pd.Recording()

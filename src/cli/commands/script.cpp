@@ -80,7 +80,8 @@ class Script : public Command {
   void write_samples(Output& out, Progress& progress) {
     text::FieldSet shown;
     for (const text::FieldSet fields : text_.fields) shown = shown + fields;
-    const bool stacks = shown.has(Field::Ip) && text_.shows_stacks;
+    const bool stacks = shown.has(Field::Ip) && text_.shows_stacks &&
+                        std::ranges::any_of(input_.events(progress), &Event::has_stacks);
     const Profile profile = input_.load(
         {.names = shown.has_any({Field::Sym, Field::BrStackSym, Field::SrcLine}) ||
                   filter_.needs_names(),

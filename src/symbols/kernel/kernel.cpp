@@ -14,6 +14,12 @@ std::unique_ptr<Kallsyms> open_list(const std::string& path, Kallsyms::Order ord
   return file ? std::make_unique<Kallsyms>(std::move(file), order) : nullptr;
 }
 
+bool has_bounds_of(const Module& image, Kallsyms& list) {
+  return image.anchor_address.value != 0 && list.has_addresses() &&
+         list.address_of(image.anchor_symbol) == image.anchor_address &&
+         list.address_of("_etext") == image.end_of_code;
+}
+
 std::vector<std::byte> read_at(int fd, uint64_t offset, uint64_t size) {
   std::vector<std::byte> bytes(size);
   bytes.resize(std::max<ssize_t>(0, ::pread(fd, bytes.data(), size, static_cast<off_t>(offset))));
@@ -22,14 +28,19 @@ std::vector<std::byte> read_at(int fd, uint64_t offset, uint64_t size) {
 
 }  // namespace
 
-Kernel::Kernel(const FileFinder& finder, Kallsyms* given, const BuildId& build_id, Origin origin)
+Kernel::Kernel(const FileFinder& finder, Kallsyms* given, const Module& image, Origin origin)
     : finder_(finder),
       origin_(std::move(origin)),
-      is_running_(is_running_kernel(build_id, origin_)),
+      is_running_(is_running_kernel(image.build_id, origin_)),
       given_(given) {
-  if (!build_id.empty())
-    cached_ = open_list(finder.cache_path(build_id, "kallsyms"), Kallsyms::Order::Ascending);
-  if (is_running_) live_ = open_list("/proc/kallsyms", Kallsyms::Order::Ascending);
+  if (!image.build_id.empty())
+    cached_ = open_list(finder.cache_path(image.build_id, "kallsyms"), Kallsyms::Order::Ascending);
+  // A recording that was cut off names no kernel, but still has the exact bounds of its code.
+  const bool is_nameless = image.build_id.empty() && origin_.kernel_release.empty();
+  if (is_running_ || is_nameless) live_ = open_list("/proc/kallsyms", Kallsyms::Order::Ascending);
+  if (is_nameless)
+    is_running_ = live_ && is_from_this_boot(origin_) && has_bounds_of(image, *live_);
+  if (!is_running_) live_.reset();
   Kallsyms* const first = cached_ ? cached_.get() : live_.get();
   if (given == nullptr && first != nullptr)
     reader_ = std::jthread([first](const std::stop_token& stop) { first->read_ahead(stop); });

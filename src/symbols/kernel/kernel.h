@@ -15,7 +15,7 @@ namespace hotline::symbols {
 class Kernel {
  public:
   // `given` is the list from --kallsyms, or null. The constructor starts reading in the background.
-  Kernel(const FileFinder& finder, Kallsyms* given, const BuildId& build_id, Origin origin);
+  Kernel(const FileFinder& finder, Kallsyms* given, const Module& image, Origin origin);
 
   const FileFinder& finder() const { return finder_; }
   const Origin& origin() const { return origin_; }
