@@ -17,6 +17,7 @@ option(HOTLINE_WERROR "Treat compiler warnings as errors" OFF)
 include(cmake/toolchain.cmake)
 include(cmake/libraries.cmake)
 include(cmake/layers.cmake)
+include(cmake/oa_metrics.cmake)
 
 file(GLOB folders CONFIGURE_DEPENDS src/*/CMakeLists.txt)
 foreach(list_file IN LISTS folders)

@@ -2,12 +2,17 @@
 BUILD ?= build
 JOBS ?= $(shell nproc)
 
-.PHONY: all demo bench test lint format clean
+.PHONY: all oa-metrics demo bench test lint format clean
 
-all:
-	@tools/install-packages build
+all: oa-metrics
 	@test -f $(BUILD)/build.ninja || cmake -S . -B $(BUILD) -G Ninja -DHOTLINE_TESTS=OFF
 	@cmake --build $(BUILD) -j $(JOBS) --target hotline
+
+# OA_METRICS names a Mesa or IGT tree or archive to take them from; "none" leaves them out.
+oa-metrics:
+	@tools/install-packages build
+	@test "$(OA_METRICS)" = none || tools/fetch-oa-metrics $(BUILD)/oa-metrics "$(OA_METRICS)" || \
+	  { echo "Intel's GPU metric definitions are left out; see docs/gpu-oa.md" >&2; test -z "$(OA_METRICS)"; }
 
 demo: all
 	@tools/install-packages demo
@@ -23,7 +28,7 @@ bench: all
 	  $(if $(SUITES),--suites $(SUITES)) $(if $(ONLY),--only $(foreach case,$(ONLY),'$(case)')) \
 	  $(if $(RUNS),--runs $(RUNS)) $(if $(LIMIT),--limit $(LIMIT))
 
-test:
+test: oa-metrics
 	@tools/install-packages build test
 	cmake -S . -B $(BUILD) -G Ninja -DHOTLINE_TESTS=ON $(CMAKE_FLAGS)
 	cmake --build $(BUILD) -j $(JOBS)
