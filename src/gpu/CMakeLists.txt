@@ -1,0 +1,12 @@
+find_package(nlohmann_json REQUIRED)
+hotline_library(pugixml HEADER pugixml.hpp FILES pugixml)
+hotline_library(drm HEADER libdrm/i915_drm.h)
+
+hotline_layer(gpu LEVEL 2
+  USES
+    base
+    formula
+    host
+    profile
+  LIBRARIES lib::pugixml lib::drm nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS}
+)

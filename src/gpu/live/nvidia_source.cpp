@@ -1,0 +1,280 @@
+#include "gpu/live/nvidia_source.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <set>
+#include <span>
+#include <utility>
+
+#include "gpu/live/nvml.h"
+
+namespace hotline::gpu::live {
+namespace {
+
+constexpr Time kMicrosecond = 1000;
+// NVML documents its windows as up to this long, for a load that it is asked for and for power.
+constexpr Time kLongestWindow = kNanosPerSecond;
+constexpr size_t kUsualListSize = 256;
+
+// NVML stamps its samples with the time of day.
+struct WallClock {
+  Time now = 0;
+  uint64_t wall_nanos =
+      std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+
+  // Zero for an instant before our clock began; never in the future.
+  Time time_of(uint64_t wall_micros) const {
+    const uint64_t age = wall_nanos - std::min(wall_nanos, wall_micros * kMicrosecond);
+    return now - std::min(now, age);
+  }
+};
+
+// Calls list(items, &count) until the items fit.
+template <typename Item, typename List>
+nvml::Status fetch(std::vector<Item>& items, List list) {
+  auto count = static_cast<uint32_t>(kUsualListSize);
+  items.assign(count, {});
+  nvml::Status status = list(items.data(), &count);
+  if (status == nvml::InsufficientSize) {
+    items.assign(count += kUsualListSize, {});
+    status = list(items.data(), &count);
+  }
+  items.resize(status == nvml::Success ? std::min<size_t>(count, items.size()) : 0);
+  return status;
+}
+
+// One of the driver's buffers. Each sample covers the time since the one before it.
+struct SampleStream {
+  int type = 0;
+  Quantity quantity;
+  uint32_t nvml::Utilization::* fallback = nullptr;  // To ask for, where there is no buffer.
+  uint64_t last_micros = 0;
+  Time covered_until = 0;
+};
+
+class Gpu {
+ public:
+  Gpu(const nvml::Library& library, const host::System& system, nvml::Handle handle,
+      std::string name)
+      : library_(library), system_(system), handle_(handle), name_(std::move(name)) {
+    constexpr SeriesRole kBusy = SeriesRole::EngineBusy;
+    streams_ = {
+        {nvml::kGpuSamples, {name_, "gpu busy", "%", kBusy}, &nvml::Utilization::gpu},
+        {nvml::kEncoderSamples, {name_, "encoder busy", "%", kBusy}},
+        {nvml::kDecoderSamples, {name_, "decoder busy", "%", kBusy}},
+        {nvml::kMemorySamples, {name_, "memory activity", "%"}, &nvml::Utilization::memory}};
+  }
+
+  void read(const Poll& poll, Tracks& tracks) {
+    const WallClock clock{poll.end};
+    if (poll.is_first()) {
+      for (SampleStream& stream : streams_) stream.covered_until = poll.end;
+      process_micros_ = clock.wall_nanos / kMicrosecond;
+      processes_until_ = poll.end;
+      return;
+    }
+    for (SampleStream& stream : streams_) read_stream(poll, clock, stream, tracks);
+    if (!poll.details_begin) return;
+    read_levels(poll, tracks);
+    read_process_load(clock, tracks);
+    read_process_memory(poll, tracks);
+  }
+
+ private:
+  void read_stream(const Poll& poll, const WallClock& clock, SampleStream& stream, Tracks& tracks) {
+    Time& period = stream.quantity.resolution;
+    // The buffer keeps many seconds, so there is no hurry.
+    if (period != 0 && !poll.details_begin) return;
+    int type = 0;
+    std::vector<nvml::Sample> samples;
+    fetch(samples, [&](nvml::Sample* items, uint32_t* count) {
+      return library_.samples(handle_, stream.type, period == 0 ? 0 : stream.last_micros, &type,
+                              count, items);
+    });
+    std::erase_if(samples, [](const nvml::Sample& sample) { return sample.wall_micros == 0; });
+    std::ranges::sort(samples, {}, &nvml::Sample::wall_micros);
+    if (type != nvml::kUnsignedIntValue) samples.clear();
+    if (period == 0) period = period_of(samples, clock);
+    if (period == 0) return ask_for_load(poll, stream, tracks);
+    for (const nvml::Sample& sample : samples) {
+      const Time end = clock.time_of(sample.wall_micros);
+      stream.last_micros = sample.wall_micros;
+      if (end <= stream.covered_until) continue;
+      const bool follows = end - stream.covered_until <= period * 3;
+      tracks.add(stream.quantity, {follows ? stream.covered_until : end - period, end,
+                                   static_cast<double>(sample.value)});
+      stream.covered_until = end;
+    }
+  }
+
+  // Zero if there are too few, or if they are not stamped with our time of day.
+  static Time period_of(std::span<const nvml::Sample> samples, const WallClock& clock) {
+    if (samples.size() < 2) return 0;
+    const auto age =
+        static_cast<int64_t>(clock.wall_nanos - samples.back().wall_micros * kMicrosecond);
+    if (std::cmp_greater(std::llabs(age), 2 * kLongestWindow)) return 0;
+    std::vector<Time> steps;
+    for (size_t i = 1; i < samples.size(); ++i) {
+      steps.push_back((samples[i].wall_micros - samples[i - 1].wall_micros) * kMicrosecond);
+    }
+    return median(std::move(steps));
+  }
+
+  void ask_for_load(const Poll& poll, SampleStream& stream, Tracks& tracks) const {
+    nvml::Utilization load{};
+    if (stream.fallback == nullptr || library_.utilization(handle_, &load) != nvml::Success) return;
+    Quantity quantity = stream.quantity;
+    quantity.resolution = kLongestWindow;
+    tracks.add(quantity, poll.reading(load.*stream.fallback));
+    stream.covered_until = poll.end;
+  }
+
+  void read_levels(const Poll& poll, Tracks& tracks) const {
+    const auto add = [&](const char* name, const char* unit, double value, Time window = 0) {
+      const Time resolution = std::max(window, poll.end - *poll.details_begin);
+      tracks.add({name_, name, unit, SeriesRole::Other, std::nullopt, resolution},
+                 poll.detail(value));
+    };
+    uint32_t value = 0;
+    if (library_.megahertz(handle_, nvml::kGraphicsClock, &value) == nvml::Success)
+      add("frequency actual", "MHz", value);
+    if (library_.megahertz(handle_, nvml::kMemoryClock, &value) == nvml::Success)
+      add("memory frequency", "MHz", value);
+    if (library_.milliwatts(handle_, &value) == nvml::Success)
+      add("power", "W", value / 1e3, kLongestWindow);
+    if (library_.temperature(handle_, nvml::kDieTemperature, &value) == nvml::Success)
+      add("temperature", "C", value);
+    if (nvml::MemoryV2 memory; library_.memory_v2(handle_, &memory) == nvml::Success) {
+      add("memory used", "MiB", static_cast<double>(memory.used) / kMebibyte);
+    } else if (nvml::MemoryV1 older{}; library_.memory_v1(handle_, &older) == nvml::Success) {
+      add("memory used", "MiB", static_cast<double>(older.used) / kMebibyte);
+    }
+  }
+
+  Process process_of(uint32_t pid) const {
+    return {static_cast<int32_t>(pid),
+            system_.text(fmt::format("/proc/{}/comm", pid)).value_or("")};
+  }
+
+  // The driver lists each process that has worked since the given time, with its mean load.
+  void read_process_load(const WallClock& clock, Tracks& tracks) {
+    std::vector<nvml::ProcessSample> samples;
+    const nvml::Status status = fetch(samples, [&](nvml::ProcessSample* items, uint32_t* count) {
+      return library_.process_samples(handle_, items, count, process_micros_);
+    });
+    std::erase_if(samples, [&](const auto& sample) {
+      return sample.pid == 0 || sample.wall_micros <= process_micros_;
+    });
+    if (samples.empty()) {
+      // Nobody has worked, but for a window that may still be open.
+      if (status == nvml::NotFound || status == nvml::Success) {
+        processes_until_ =
+            std::max(processes_until_, clock.now - std::min(clock.now, kLongestWindow));
+      }
+      return;
+    }
+    process_micros_ = std::ranges::max(samples, {}, &nvml::ProcessSample::wall_micros).wall_micros;
+    const Time end = clock.time_of(process_micros_);
+    if (end <= processes_until_) return;
+    const Time begin = std::exchange(processes_until_, end);
+    const Time resolution = std::max(streams_[0].quantity.resolution, end - begin);
+    std::set<uint32_t> seen;
+    for (const nvml::ProcessSample& sample : samples) {
+      if (!seen.insert(sample.pid).second) continue;
+      const Process process = name_of(sample.pid);
+      for (const auto& [name, load] : {std::pair("gpu busy", sample.gpu),
+                                       {"encoder busy", sample.encoder},
+                                       {"decoder busy", sample.decoder}}) {
+        if (load == 0 || load > 100) continue;
+        tracks.add({name_, name, "%", SeriesRole::EngineBusy, process, resolution},
+                   {begin, end, static_cast<double>(load)});
+      }
+    }
+  }
+
+  void read_process_memory(const Poll& poll, Tracks& tracks) {
+    std::map<uint32_t, uint64_t> used;  // A process can be in both lists, with one figure.
+    for (const nvml::ProcessList& list :
+         {library_.compute_processes, library_.graphics_processes}) {
+      std::vector<nvml::ProcessInfo> processes;
+      fetch(processes,
+            [&](nvml::ProcessInfo* items, uint32_t* count) { return list(handle_, count, items); });
+      for (const nvml::ProcessInfo& process : processes) {
+        if (process.used_bytes != nvml::kValueNotAvailable) used[process.pid] = process.used_bytes;
+      }
+    }
+    for (const auto& [pid, bytes] : used) {
+      tracks.add({name_, "memory used", "MiB", SeriesRole::Other, name_of(pid),
+                  poll.end - *poll.details_begin},
+                 poll.detail(static_cast<double>(bytes) / kMebibyte));
+    }
+    std::erase_if(names_, [&](const auto& entry) { return !used.contains(entry.first); });
+  }
+
+  // Remembered, because the last sample of a process arrives after its end.
+  const Process& name_of(uint32_t pid) {
+    const auto [entry, is_new] = names_.try_emplace(pid);
+    if (is_new) entry->second = process_of(pid);
+    return entry->second;
+  }
+
+  const nvml::Library& library_;
+  const host::System& system_;
+  nvml::Handle handle_;
+  std::string name_;
+  std::vector<SampleStream> streams_;
+  uint64_t process_micros_ = 0;
+  Time processes_until_ = 0;
+  std::map<uint32_t, Process> names_;
+};
+
+class NvidiaSource : public Source {
+ public:
+  NvidiaSource(std::unique_ptr<nvml::Library> library, host::System system,
+               std::vector<std::string>& devices)
+      : library_(std::move(library)), system_(std::move(system)) {
+    uint32_t count = 0;
+    library_->device_count(&count);
+    for (uint32_t index = 0; index < count; ++index) {
+      nvml::Handle handle = nullptr;
+      if (library_->device(index, &handle) != nvml::Success) continue;
+      char name[nvml::kNameSize + 1] = "NVIDIA GPU";
+      library_->name(handle, name, nvml::kNameSize);
+      gpus_.emplace_back(*library_, system_, handle,
+                         devices.emplace_back(fmt::format("{} #{}", name, index)));
+    }
+  }
+  ~NvidiaSource() override { library_->shut_down(); }
+
+  void read(const Poll& poll, Tracks& tracks) override {
+    for (Gpu& gpu : gpus_) gpu.read(poll, tracks);
+  }
+
+ private:
+  std::unique_ptr<nvml::Library> library_;
+  host::System system_;
+  std::vector<Gpu> gpus_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_nvidia_source(const host::System& system,
+                                           std::vector<std::string>& devices,
+                                           std::vector<std::string>& notes) {
+  std::unique_ptr<nvml::Library> library = nvml::Library::load();
+  if (!library) return nullptr;
+  if (const nvml::Status status = library->initialize(); status != nvml::Success) {
+    if (status != nvml::DriverNotLoaded) {
+      notes.push_back(fmt::format("NVML does not start (error {}); nvidia-smi tells why",
+                                  static_cast<int>(status)));
+    }
+    return nullptr;
+  }
+  const size_t known = devices.size();
+  auto source = std::make_unique<NvidiaSource>(std::move(library), system, devices);
+  return devices.size() > known ? std::move(source) : nullptr;
+}
+
+}  // namespace hotline::gpu::live

@@ -1,0 +1,19 @@
+// NVIDIA GPUs, through NVML. Load comes from the driver's own buffer of samples, with its times
+// and its period, so it does not depend on when or how often it is polled.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "gpu/live/source.h"
+#include "host/system.h"
+
+namespace hotline::gpu::live {
+
+// Null if there is no such GPU. Adds their names to `devices`, and a failure to `notes`.
+std::unique_ptr<Source> open_nvidia_source(const host::System& system,
+                                           std::vector<std::string>& devices,
+                                           std::vector<std::string>& notes);
+
+}  // namespace hotline::gpu::live
