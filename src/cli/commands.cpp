@@ -21,6 +21,9 @@ std::vector<CommandEntry> all_commands() {
       buildid_list_command(),
 
       // GPU.
+      gpu_report_command(),
+      gpu_top_command(),
+      gpu_record_command(),
   };
 }
 

@@ -4,6 +4,8 @@ hotline_layer(text LEVEL 4
     base
     disasm
     events
+    formula
+    gpu
     host
     perfdata
     profile

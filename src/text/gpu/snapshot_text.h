@@ -1,0 +1,16 @@
+// One interval of `gpu top`. Each ends with a newline and is valid on its own.
+#pragma once
+
+#include "base/text_buffer.h"
+#include "gpu/live/snapshot.h"
+#include "text/gpu/format.h"
+
+namespace hotline::text {
+
+// What precedes the first one: the header of CSV.
+void write_snapshot_heading(GpuFormat format, TextBuffer& out);
+// Text lists at most `max_processes` for each device.
+void write_snapshot(const gpu::live::Snapshot& snapshot, GpuFormat format, size_t max_processes,
+                    TextBuffer& out);
+
+}  // namespace hotline::text
