@@ -3,7 +3,6 @@
 #include <absl/strings/str_replace.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/parallel.h"
 #include "base/printable.h"
@@ -121,17 +120,7 @@ void TextTable::write_rows(Output& out) const {
 }
 
 void put_percent(TextBuffer& out, double percent, size_t width) {
-  const double hundredths = percent * 100;
-  const double rounded = std::floor(hundredths + 0.5);
-  // Integers are several times faster, and round as printf does everywhere but near a half.
-  if (hundredths >= 0 && hundredths < 1e9 && std::abs(hundredths - rounded) < 0.499) {
-    const auto whole = static_cast<uint32_t>(rounded);
-    out.decimal(whole / 100, std::max<size_t>(width, 4) - 4);
-    out.put('.');
-    out.decimal(whole % 100, 2, '0');
-  } else {
-    out.fixed(percent, 2, std::max<size_t>(width, 1) - 1);
-  }
+  out.fixed(percent, 2, std::max<size_t>(width, 1) - 1);
   out.put('%');
 }
 
