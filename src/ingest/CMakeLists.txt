@@ -1,8 +1,11 @@
+find_package(nlohmann_json REQUIRED)
+
 hotline_layer(ingest LEVEL 3
   USES
     base
     binary
     events
+    gpu
     notes
     perfdata
     process
@@ -10,4 +13,5 @@ hotline_layer(ingest LEVEL 3
     symbols
     tracepoints
     unwind
+  LIBRARIES nlohmann_json::nlohmann_json
 )

@@ -95,8 +95,7 @@ def test_hybrid_cpus_count_on_each_kind_of_core(hybrid):
         ("cpu_atom/r3c/", "1010")]
 
 
-def test_a_task_on_a_hybrid_cpu_is_not_scaled_for_its_time_on_the_other_kind(tmp_path):
-    # Both kinds run all the time here, and so together for longer than they were enabled.
+def test_kinds_of_core_are_merged_on_request(tmp_path):
     need("-e", "faults")
     machine = Machine(tmp_path, online="0-1")
     for cpu, name in enumerate(["cpu_core", "cpu_atom"]):

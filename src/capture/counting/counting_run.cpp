@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "capture/counting/open_counters.h"
+#include "host/clock.h"
 
 namespace hotline::capture {
 namespace {
@@ -109,9 +110,7 @@ class Run {
         {signals_.descriptor(), POLLIN, 0},
         {options_.control != nullptr ? options_.control->descriptor() : -1, POLLIN, 0},
     }};
-    const int64_t left = std::max(nanoseconds(limit - Clock::now()), nanoseconds()).count();
-    const timespec patience{left / std::nano::den, left % std::nano::den};
-    ::ppoll(watched.data(), watched.size(), limit == kNever ? nullptr : &patience, nullptr);
+    host::wait_until(nanos_between({}, limit), watched);
     signalled_ = watched[1].revents != 0;
     if (watched[0].revents != 0) result_.workload = workload_->wait();
     return result_.workload.has_value();

@@ -164,11 +164,20 @@ std::optional<OpenCounters::Failure> OpenCounters::open_sites(size_t counter,
   return std::nullopt;
 }
 
+std::string OpenCounters::explain(const perf_event_attr& attr, const Failure& failure) {
+  // Why hardware events are missing takes a search of /sys, and is the same for all of them.
+  const bool is_missing = failure.error == ENOENT &&
+                          (attr.type == PERF_TYPE_HARDWARE || attr.type == PERF_TYPE_HW_CACHE);
+  if (is_missing && !why_missing_.empty()) return why_missing_;
+  std::string reason = host::explain_open_failure(system_, attr, failure.scope, failure.error);
+  if (is_missing) why_missing_ = reason;
+  return reason;
+}
+
 void OpenCounters::give_up(size_t counter, const Failure& failure) {
   Counter& failed = set_.counters[counter];
   for (size_t i = 0; i < failed.site_count; ++i) descriptors_[failed.first_site + i] = Descriptor();
-  failed.problem =
-      host::explain_open_failure(system_, failed.event.attr, failure.scope, failure.error);
+  failed.problem = explain(failed.event.attr, failure);
   const bool refused = host::means_not_permitted(failure.error);
   if (!refused && !host::means_unsupported(failure.error)) {
     fail("cannot count {}: {}", failed.event.name, failed.problem);

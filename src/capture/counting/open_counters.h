@@ -48,6 +48,7 @@ class OpenCounters {
   std::optional<Failure> open_sites(size_t counter, const perf_event_attr& attr,
                                     const Group* group);
   void break_up(size_t group);
+  std::string explain(const perf_event_attr& attr, const Failure& failure);
   void give_up(size_t counter, const Failure& failure);
   void switch_group(const Group& group, bool on) const;
   void read_together(const Group& group, std::span<events::Count> totals);
@@ -59,6 +60,7 @@ class OpenCounters {
   std::vector<Descriptor> descriptors_;  // By site; empty where a task has ended.
   std::vector<Group> groups_;
   std::vector<uint64_t> buffer_;
+  std::string why_missing_;
 };
 
 }  // namespace hotline::capture
