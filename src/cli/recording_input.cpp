@@ -4,8 +4,10 @@
 #include <unistd.h>
 
 #include "base/output.h"
+#include "cli/same_file.h"
 #include "ingest/description.h"
 #include "ingest/load.h"
+#include "ingest/text/text_recording.h"
 
 namespace hotline::cli {
 namespace {
@@ -45,6 +47,22 @@ OptionTable RecordingInput::options() {
          };
 }
 
+bool RecordingInput::is_at_hand() const { return path_ || ::access(kUsualPath, F_OK) == 0; }
+
+bool RecordingInput::reads(const std::string& path) const {
+  return is_same_file(path_.value_or(kUsualPath), path);
+}
+
+bool RecordingInput::read_text(Progress& progress) {
+  if (recording_ || text_profile_) return text_profile_.has_value();
+  const std::string_view text = as_text(bytes(progress));
+  const std::optional<ingest::TextFormat> format = ingest::text_format_of(text);
+  if (!format) return false;
+  text_profile_ = ingest::read_text_recording(text, *format, progress);
+  tell_warnings(text_profile_->diagnostics.warnings, progress);
+  return true;
+}
+
 Bytes RecordingInput::bytes(Progress& progress) {
   if (bytes_) return *bytes_;
   progress.stage("opening the recording");
@@ -67,10 +85,15 @@ const perfdata::Recording& RecordingInput::recording(Progress& progress) {
 }
 
 Table<EventId, Event> RecordingInput::events(Progress& progress) {
+  if (read_text(progress)) return text_profile_->events;
   return ingest::describe_events(recording(progress));
 }
 
 Profile RecordingInput::load(const ingest::LoadOptions& wanted, Progress& progress) {
+  if (read_text(progress)) {
+    if (!wanted.stacks) text_profile_->samples.stack.resize(0);
+    return *std::exchange(text_profile_, std::nullopt);
+  }
   recording(progress);
   Profile profile = ingest::load(recording_, wanted, binaries(), progress);
   tell_warnings(profile.diagnostics.warnings, progress);

@@ -35,10 +35,15 @@ class RecordingInput {
   OptionTable options();
 
   bool was_named() const { return path_.has_value(); }
+  // Whether one was named, or lies under the usual name.
+  bool is_at_hand() const;
+  // Whether the recording is that file, under any name.
+  bool reads(const std::string& path) const;
   void set_path(std::string path) { path_ = std::move(path); }
 
   // These open the recording on first use.
   Bytes bytes(Progress& progress);
+  // Only for a perf.data. The next two also take `perf script` text and folded stacks.
   const perfdata::Recording& recording(Progress& progress);
   Table<EventId, Event> events(Progress& progress);
   Profile load(const ingest::LoadOptions& wanted, Progress& progress);
@@ -47,11 +52,15 @@ class RecordingInput {
   const std::string& symfs() const { return search_.symfs; }
 
  private:
+  // Reads the recording if it is text, and tells whether it is.
+  bool read_text(Progress& progress);
+
   std::optional<std::string> path_;
   symbols::SearchOptions search_;
   FileBytes file_;  // Until the recording takes it over.
   std::optional<Bytes> bytes_;
   std::shared_ptr<const perfdata::Recording> recording_;
+  std::optional<Profile> text_profile_;  // Until load() hands it out.
   std::unique_ptr<symbols::Binaries> binaries_;
 };
 

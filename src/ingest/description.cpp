@@ -33,7 +33,7 @@ Event describe_event(const Attribute& attribute, const tracepoints::Formats& for
   const perf_event_attr& attr = attribute.attr;
   Event event;
   event.name = name_of(attribute, formats);
-  event.is_waiting = event.name.starts_with("offcpu-time");
+  event.is_waiting = names_waiting(event.name);
   if (is_clock(attr) || event.is_waiting) event.unit = EventUnit::Nanoseconds;
   if (attr.freq != 0 && attr.sample_freq != 0) event.seconds_per_sample = 1.0 / attr.sample_freq;
   event.has_ip = attribute.samples(PERF_SAMPLE_IP);

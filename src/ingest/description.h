@@ -16,4 +16,7 @@ enum class UserStack : uint8_t { None, Callchain, BranchRecords, Memory };
 
 UserStack user_stack_of(const perf_event_attr& attr);
 
+// perf's name for time spent off the CPU, which our recorder uses too.
+inline bool names_waiting(std::string_view event) { return event.starts_with("offcpu-time"); }
+
 }  // namespace hotline::ingest
