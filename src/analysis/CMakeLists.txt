@@ -1,3 +1,5 @@
+hotline_library(absl_time HEADER absl/time/time.h FILES absl_time absl_time_zone absl_civil_time)
+
 hotline_layer(analysis LEVEL 3
   USES
     base
@@ -5,6 +7,9 @@ hotline_layer(analysis LEVEL 3
     disasm
     events
     formula
+    gpu
     profile
     symbols
+  LIBRARIES
+    lib::absl_time
 )

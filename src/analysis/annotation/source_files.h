@@ -33,6 +33,7 @@ class SourceFile {
 
   // Without its line ending; empty if there is no such line. The first is 1.
   std::string_view line(uint32_t number) const;
+  size_t line_count() const { return line_starts_.empty() ? 0 : line_starts_.size() - 1; }
   std::optional<int64_t> modified() const { return modified_; }
 
  private:

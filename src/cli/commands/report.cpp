@@ -4,6 +4,7 @@
 #include "cli/branch_report.h"
 #include "cli/commands.h"
 #include "cli/filter_options.h"
+#include "cli/gpu_idle_report.h"
 #include "cli/recording_input.h"
 #include "cli/report_options.h"
 #include "text/recording/header.h"
@@ -26,12 +27,17 @@ class ReportCommand : public Command {
                {"-I, --show-info", "Add the topology and the caches to it", set(shows_all_info_)},
                {"--stats", "Print only the number of records of each type",
                 set(mode_, Mode::Stats)},
-           };
+               {"--gpu-idle", "Print what the CPU did while a GPU was idle",
+                set(mode_, Mode::GpuIdle)},
+           } +
+           gpu_idle_.options();
   }
 
   int run(std::span<const std::string> /*operands*/) override {
-    const bool is_text = report_.plan(false).format == ReportFormat::Text;
-    if (!is_text && (shows_header_ || mode_ != Mode::Samples)) {
+    const ReportFormat format = report_.plan(false).format;
+    if (mode_ != Mode::GpuIdle) gpu_idle_.refuse_options();
+    if (format != ReportFormat::Text &&
+        (shows_header_ || mode_ == Mode::Header || mode_ == Mode::Stats)) {
       fail_usage("--header, --header-only and --stats need --format text");
     }
     if (shows_header_ || mode_ == Mode::Header) {
@@ -42,6 +48,7 @@ class ReportCommand : public Command {
       const Profile profile = input_.load({.names = false}, progress_);
       text::write_record_stats(input_.recording(progress_), profile, out_);
     }
+    if (mode_ == Mode::GpuIdle) notes_ = gpu_idle_.write(input_, filter_, format, out_, progress_);
     if (mode_ == Mode::Samples) report_samples();
     progress_.finish();
     out_.finish();
@@ -50,7 +57,7 @@ class ReportCommand : public Command {
   }
 
  private:
-  enum class Mode : uint8_t { Samples, Header, Stats };
+  enum class Mode : uint8_t { Samples, Header, Stats, GpuIdle };
 
   void report_samples() {
     const bool has_stacks = std::ranges::any_of(input_.events(progress_), &Event::has_stacks);
@@ -139,6 +146,7 @@ class ReportCommand : public Command {
   RecordingInput input_;
   FilterOptions filter_;
   ReportOptions report_;
+  GpuIdleReport gpu_idle_;
   Mode mode_ = Mode::Samples;
   bool shows_header_ = false;
   bool shows_all_info_ = false;

@@ -1,0 +1,248 @@
+#include "analysis/timeline/sample_paths.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+
+#include "base/parallel.h"
+
+namespace hotline::analysis {
+namespace {
+
+constexpr size_t kDraws = 40'000;
+constexpr size_t kChunkRows = size_t{1} << 15;
+constexpr uint32_t kStandIn = FunctionId::none().value;
+
+// Node 0 is the root, and so also means "no child". A parent comes before its children.
+class Trie {
+ public:
+  struct Node {
+    uint32_t function;
+    uint32_t parent;
+    // Most nodes have one child, which is then found without hashing.
+    uint32_t first_child;
+    uint32_t first_function;
+  };
+
+  size_t size() const { return nodes_.size(); }
+  const Node& operator[](uint32_t node) const { return nodes_[node]; }
+
+  uint32_t find(uint32_t parent, uint32_t function) const {
+    const Node& node = nodes_[parent];
+    if (node.first_function == function || node.first_child == 0) return node.first_child;
+    const auto found = later_children_.find(uint64_t{parent} << 32 | function);
+    return found == later_children_.end() ? 0 : found->second;
+  }
+
+  uint32_t find_or_add(uint32_t parent, uint32_t function) {
+    if (const uint32_t found = find(parent, function)) return found;
+    const auto child = static_cast<uint32_t>(nodes_.size());
+    if (Node& node = nodes_[parent]; node.first_child == 0) {
+      node.first_child = child;
+      node.first_function = function;
+    } else {
+      later_children_.emplace(uint64_t{parent} << 32 | function, child);
+    }
+    nodes_.push_back({function, parent, 0, 0});
+    return child;
+  }
+
+ private:
+  std::vector<Node> nodes_{{kStandIn, 0, 0, 0}};
+  absl::flat_hash_map<uint64_t, uint32_t> later_children_;
+};
+
+// The functions of each sample's stack, in the order in which its path runs.
+class Paths {
+ public:
+  Paths(const Profile& profile, Direction direction)
+      : profile_(profile), frames_(profile, {.inlines = false}), direction_(direction) {}
+
+  size_t size() const { return profile_.samples.size(); }
+
+  // Equal for samples whose paths are surely equal.
+  uint64_t identity(size_t row) const {
+    const Samples& samples = profile_.samples;
+    const uint64_t stack = samples.stack.empty() ? 0 : samples.stack[row].value;
+    return (stack << 32) + function_at(samples.location[row]);
+  }
+
+  // Goes on for as long as step(function) is true, and tells whether it reached the end.
+  template <typename Step>
+  bool walk(size_t row, Step step) const {
+    const Samples& samples = profile_.samples;
+    const uint32_t sampled = function_at(samples.location[row]);
+    if (samples.stack.empty()) return step(sampled);
+    std::span<const LocationId> callers = frames_.locations(samples.stack[row]);
+    // With precise sampling, the stack's leaf can be a function that ran a moment later.
+    if (function_at(callers.front()) == sampled) callers = callers.subspan(1);
+    const auto step_to = [&](LocationId location) { return step(function_at(location)); };
+    if (direction_ == Direction::ToCallers) {
+      return step(sampled) && std::all_of(callers.begin(), callers.end(), step_to);
+    }
+    return std::all_of(callers.rbegin(), callers.rend(), step_to) && step(sampled);
+  }
+
+ private:
+  uint32_t function_at(LocationId location) const { return frames_.at(location).front(); }
+
+  const Profile& profile_;
+  Frames frames_;
+  Direction direction_;
+};
+
+// Remembers the results for recent paths: neighbouring samples often share one.
+class RecentPaths {
+ public:
+  template <typename Find>
+  uint32_t result_of(uint64_t identity, Find find) {
+    Slot& slot = slots_[(identity * 0x9e3779b97f4a7c15) >> (64 - kBits)];
+    if (slot.identity != identity) slot = {identity, find()};
+    return slot.result;
+  }
+
+ private:
+  static constexpr int kBits = 12;
+  struct Slot {
+    uint64_t identity = UINT64_MAX;
+    uint32_t result = 0;
+  };
+  std::vector<Slot> slots_ = std::vector<Slot>(size_t{1} << kBits);
+};
+
+std::optional<Trie> place_all(const Paths& paths, size_t most_nodes,
+                              Column<uint32_t>& node_of_row) {
+  Trie trie;
+  RecentPaths recent;
+  for (size_t row = 0; row < paths.size(); ++row) {
+    node_of_row[row] = recent.result_of(paths.identity(row), [&] {
+      uint32_t node = 0;
+      paths.walk(row, [&](uint32_t function) { return (node = trie.find_or_add(node, function)); });
+      return node;
+    });
+    if (trie.size() > most_nodes) return std::nullopt;
+  }
+  return trie;
+}
+
+// Calls draw(row, hits) for samples at even distances of period. The first event set gets half of
+// the draws, and the others share the rest.
+void draw_evenly(const Tracks& tracks, FunctionRef<void(size_t, uint32_t)> draw) {
+  const std::vector<EventSet>& sets = tracks.sets();
+  const Samples& samples = tracks.profile().samples;
+  std::vector<uint64_t> distance;
+  for (const EventSet& set : sets) {
+    const size_t draws =
+        sets.size() == 1 ? kDraws : kDraws / 2 / (distance.empty() ? 1 : sets.size() - 1);
+    distance.push_back(set.weight.period / (draws + 1) + 1);
+  }
+  std::vector<uint64_t> passed(sets.size());
+  for (size_t row = 0; row < samples.size(); ++row) {
+    const uint32_t set = tracks.set_of(samples.event[row]);
+    passed[set] += samples.period[row];
+    if (passed[set] < distance[set]) continue;
+    draw(row, static_cast<uint32_t>(passed[set] / distance[set]));
+    passed[set] %= distance[set];
+  }
+}
+
+Trie frequent_paths(const Tracks& tracks, const Paths& paths, size_t most_nodes) {
+  Trie drawn;
+  // Hits in the high half, less the depth: a parent always ranks above its children.
+  std::vector<int64_t> ranks(1);
+  draw_evenly(tracks, [&](size_t row, uint32_t hits) {
+    uint32_t node = 0;
+    int64_t depth = 0;
+    paths.walk(row, [&](uint32_t function) {
+      node = drawn.find_or_add(node, function);
+      ++depth;
+      const bool is_new = node == ranks.size();
+      if (is_new) ranks.push_back(-depth);
+      ranks[node] += int64_t{hits} << 32;
+      return true;
+    });
+  });
+  int64_t too_rare = 0;
+  if (ranks.size() > most_nodes) {
+    std::vector<int64_t> sorted = ranks;
+    std::ranges::nth_element(sorted, sorted.begin() + most_nodes, std::greater());
+    too_rare = sorted[most_nodes];
+  }
+  Trie kept;
+  std::vector<uint32_t> kept_as(drawn.size());
+  for (uint32_t node = 1; node < drawn.size(); ++node) {
+    if (ranks[node] <= too_rare) continue;
+    kept_as[node] = kept.find_or_add(kept_as[drawn[node].parent], drawn[node].function);
+  }
+  return kept;
+}
+
+// Follows each path as far as the trie goes, then adds the first levels and stand-ins that lack.
+void place_within(Trie& trie, const Paths& paths, Column<uint32_t>& node_of_row) {
+  constexpr uint32_t kLeft = uint32_t{1} << 31;
+  parallel_ranges(paths.size(), kChunkRows, [&](size_t begin, size_t end) {
+    RecentPaths recent;
+    for (size_t row = begin; row < end; ++row) {
+      node_of_row[row] = recent.result_of(paths.identity(row), [&] {
+        uint32_t node = 0;
+        const bool is_whole = paths.walk(row, [&](uint32_t function) {
+          const uint32_t child = trie.find(node, function);
+          return child != 0 && (node = child) != 0;
+        });
+        return is_whole ? node : node | kLeft;
+      });
+    }
+  });
+  std::vector<uint32_t> stand_in_of(trie.size());
+  for (size_t row = 0; row < paths.size(); ++row) {
+    uint32_t& node = node_of_row[row];
+    if (node == kLeft) {
+      node = 0;
+      paths.walk(row, [&](uint32_t function) {
+        const bool is_first = node == 0;
+        node = trie.find_or_add(node, is_first ? function : kStandIn);
+        return is_first;
+      });
+    } else if (node > kLeft) {
+      uint32_t& stand_in = stand_in_of[node - kLeft];
+      if (stand_in == 0) stand_in = trie.find_or_add(node - kLeft, kStandIn);
+      node = stand_in;
+    }
+  }
+}
+
+void put_in_preorder(const Trie& trie, SamplePaths& result) {
+  std::vector<uint32_t> sizes(trie.size(), 1);
+  for (size_t node = trie.size(); --node > 0;) sizes[trie[node].parent] += sizes[node];
+
+  std::vector<uint32_t> place(trie.size());
+  std::vector<uint32_t> next_child_place(trie.size(), 1);
+  result.nodes.assign(trie.size(), {FunctionId::none(), 0});
+  for (uint32_t node = 1; node < trie.size(); ++node) {
+    const uint32_t parent = trie[node].parent;
+    place[node] = next_child_place[parent];
+    next_child_place[parent] += sizes[node];
+    next_child_place[node] = place[node] + 1;
+    result.nodes[place[node]] = {{trie[node].function}, result.nodes[place[parent]].depth + 1};
+    result.has_stand_ins |= trie[node].function == kStandIn;
+  }
+  for (uint32_t& node : result.node_of_row) node = place[node];
+}
+
+}  // namespace
+
+SamplePaths sample_paths(const Tracks& tracks, Direction direction, size_t most_nodes) {
+  const Paths paths(tracks.profile(), direction);
+  SamplePaths result{.node_of_row = Column<uint32_t>(paths.size())};
+  std::optional<Trie> trie = place_all(paths, most_nodes, result.node_of_row);
+  if (!trie) {
+    trie = frequent_paths(tracks, paths, most_nodes);
+    place_within(*trie, paths, result.node_of_row);
+  }
+  put_in_preorder(*trie, result);
+  return result;
+}
+
+}  // namespace hotline::analysis
