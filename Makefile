@@ -23,6 +23,7 @@ demo: all
 given = $(filter-out undefined,$(origin $1))
 bench: all
 	@tools/install-packages bench
+	@tools/install-web
 	@/usr/bin/python3 -m bench --hotline $(BUILD)/hotline --inputs $(or $(INPUTS),$(BUILD)/bench-inputs) \
 	  $(if $(call given,PERFS),--perfs $(PERFS)) $(if $(call given,SAMPLY),--samply $(SAMPLY)) \
 	  $(if $(SUITES),--suites $(SUITES)) $(if $(ONLY),--only $(foreach case,$(ONLY),'$(case)')) \
@@ -30,12 +31,14 @@ bench: all
 
 test: oa-metrics
 	@tools/install-packages build test
+	@tools/install-web
 	cmake -S . -B $(BUILD) -G Ninja -DHOTLINE_TESTS=ON $(CMAKE_FLAGS)
 	cmake --build $(BUILD) -j $(JOBS)
 	ctest --test-dir $(BUILD) --output-on-failure --verbose
 
 lint:
 	@tools/install-packages build test lint
+	@tools/install-web
 	@cmake -S . -B $(BUILD) -G Ninja -DHOTLINE_TESTS=ON >/dev/null
 	tools/lint $(BUILD)
 

@@ -8,6 +8,7 @@ hotline_layer(cli LEVEL 5
     events
     gpu
     host
+    html
     ingest
     perfdata
     profile

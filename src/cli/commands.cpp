@@ -15,6 +15,7 @@ std::vector<CommandEntry> all_commands() {
       report_command(),
       script_command(),
       annotate_command(),
+      html_command(),
 
       // Look inside a recording.
       evlist_command(),

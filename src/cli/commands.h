@@ -13,6 +13,7 @@ CommandEntry list_command();
 CommandEntry gpu_record_command();
 CommandEntry gpu_report_command();
 CommandEntry gpu_top_command();
+CommandEntry html_command();
 CommandEntry report_command();
 CommandEntry script_command();
 CommandEntry stat_command();

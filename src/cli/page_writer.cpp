@@ -1,0 +1,75 @@
+#include "cli/page_writer.h"
+
+#include "base/output.h"
+#include "cli/timeline_input.h"
+#include "html/page.h"
+#include "text/alignment.h"
+#include "text/gpu_idle.h"
+#include "text/verdict.h"
+
+namespace hotline::cli {
+namespace {
+
+constexpr size_t kListedCauses = 5;
+
+std::vector<FunctionId> first_causes(const analysis::IdleExplanation& idle) {
+  std::vector<FunctionId> functions;
+  for (const analysis::GpuIdle& gpu : idle.gpus) {
+    for (const analysis::IdleCause& cause : gpu.causes | std::views::take(kListedCauses)) {
+      if (cause.stands_out && !cause.is_waiting) functions.push_back(cause.function);
+    }
+  }
+  return functions;
+}
+
+html::PageWords page_words(const Profile& profile, const analysis::Timeline& timeline,
+                           const analysis::IdleExplanation& idle, const std::string& title,
+                           std::span<const std::string> verdict) {
+  html::PageWords words{title, profile.diagnostics.warnings, text::alignment_lines(timeline)};
+  std::ranges::copy(verdict, std::back_inserter(words.verdict));
+  for (const analysis::TimedSource& source : timeline.sources) {
+    std::ranges::copy(source.notes, std::back_inserter(words.verdict));
+  }
+  for (const analysis::GpuIdle& gpu : idle.gpus) {
+    words.idle_notes.push_back(text::gpu_idle_notes(idle, gpu));
+  }
+  return words;
+}
+
+}  // namespace
+
+OptionTable page_option_table(PageOptions& options) {
+  return {
+      {"--title TEXT", "The page's title (default: the recorded command)",
+       store_text(options.title)},
+      idle_below_option(options.idle_below),
+      {"--no-source", "Leave source code out of the page", set(options.embeds_source, false)},
+  };
+}
+
+ingest::LoadOptions page_load_options() { return {.stacks = true, .branches = true}; }
+
+WrittenPage write_page(const Profile& profile, symbols::Binaries& binaries,
+                       const analysis::Timeline& timeline, const PageOptions& options,
+                       Progress& progress) {
+  Output out(options.path);
+  progress.stage("looking at the GPU's idle time");
+  const analysis::IdleExplanation idle = explain_gpu_idle(profile, timeline, {options.idle_below});
+  progress.stage("reading the hot code");
+  const analysis::Tracks tracks(profile, timeline);
+  const analysis::Listings listings(
+      tracks, timeline, first_causes(idle), binaries,
+      {.source_text = options.embeds_source, .source_search = options.source_search});
+  progress.stage("judging the recording");
+  std::vector<std::string> verdict = text::verdict_lines(profile);
+  html::write_page({profile, timeline, tracks, idle, listings,
+                    page_words(profile, timeline, idle, options.title, verdict)},
+                   out, progress);
+  out.finish();
+  progress.finish();
+  const char* const warning =
+      listings.have_source_text() ? ", with source code in it (--no-source leaves that out)" : "";
+  return {std::move(verdict), fmt::format("wrote {}{}", options.path, warning)};
+}
+
+}  // namespace hotline::cli

@@ -1,0 +1,56 @@
+#include "html/listings_json.h"
+
+#include "html/json_arrays.h"
+
+namespace hotline::html {
+namespace {
+
+// Generated code can have lines of megabytes.
+constexpr size_t kLongestText = 400;
+
+void write_instruction(JsonWriter& json, const analysis::Listing& listing, size_t index) {
+  const analysis::AnnotatedInstruction& instruction = listing.annotation.instructions[index];
+  json.field("address", fmt::format("{:x}", instruction.address.value));
+  json.field("text", std::string_view(instruction.text).substr(0, kLongestText));
+  const auto write_known = [&](std::string_view name, const auto& value) {
+    if (value) json.field(name, *value);
+  };
+  if (instruction.source) write_known("line", listing.line_of_source[*instruction.source]);
+  write_known("target", instruction.jumps_to);
+  if (listing.annotation.flow.empty()) return;
+  const analysis::InstructionFlow& flow = listing.annotation.flow[index];
+  write_known("ipc", flow.pace.ipc());
+  write_known("cycles", flow.site.taken.cycles.mean());
+}
+
+void write_listing(JsonWriter& json, const analysis::Listing& listing) {
+  const analysis::Annotation& annotation = listing.annotation;
+  json.begin_object();
+  json.field("firstKey", listing.first_key);
+  json.field("ipc", annotation.pace.ipc());
+  write_column(json, "notes", annotation.newer_sources, [](std::string_view file) {
+    return fmt::format("{} changed after the binary was built: its lines may have moved.", file);
+  });
+  write_column(json, "files", listing.files);
+  write_objects(json, "lines", listing.lines, [&](const analysis::ListedLine& line) {
+    json.field("file", line.file);
+    json.field("number", line.number);
+    if (line.text) json.field("text", line.text->substr(0, kLongestText));
+  });
+  write_objects(json, "instructions", std::views::iota(size_t{0}, annotation.instructions.size()),
+                [&](size_t index) { write_instruction(json, listing, index); });
+  json.end_object();
+}
+
+}  // namespace
+
+TextBuffer listings_json(const analysis::Listings& listings) {
+  TextBuffer text;
+  JsonWriter json(text);
+  json.begin_array();
+  for (const analysis::Listing& listing : listings.all()) write_listing(json, listing);
+  json.end_array();
+  return text;
+}
+
+}  // namespace hotline::html

@@ -1,0 +1,66 @@
+// How functions are shown, and how an address names one.
+
+import type { Run } from "../data/schema";
+
+/** Cuts what lies between the outermost angle brackets of a C++ or Rust name. */
+function foldTemplates(name: string): string {
+  let folded = "";
+  let depth = 0;
+  // A Rust name can begin with a bracket that holds its type.
+  for (const [token] of name.matchAll(/^<|operator(?:<=>|<<?=?|>>?=?|->)|->|[^<>o-]+|./gs)) {
+    if (token === "<" && folded) {
+      if (depth++ === 0) folded += "<…";
+    } else if (token === ">" && depth > 0) {
+      if (--depth === 0) folded += ">";
+    } else if (depth === 0) {
+      folded += token;
+    }
+  }
+  return depth === 0 ? folded : name;
+}
+
+export class FunctionNames {
+  showsTemplates = false;
+  private firstByName?: Map<string, number>;
+
+  constructor(private readonly run: Run) {}
+
+  full(fn: number): string {
+    return this.run.functions.name[fn];
+  }
+
+  shown(fn: number): string {
+    const name = this.full(fn);
+    return this.showsTemplates || !name.includes("<") ? name : foldTemplates(name);
+  }
+
+  module(fn: number): string {
+    return this.run.modules[this.run.functions.module[fn]].name;
+  }
+
+  private first(name: string): number | undefined {
+    if (!this.firstByName) {
+      this.firstByName = new Map();
+      const names = this.run.functions.name;
+      for (let fn = names.length; fn-- > 0; ) this.firstByName.set(names[fn], fn);
+    }
+    return this.firstByName.get(name);
+  }
+
+  /** Its name, with "~INDEX" where an earlier function has that name too. */
+  key(fn: number): string {
+    return this.first(this.full(fn)) === fn ? this.full(fn) : `${this.full(fn)}~${fn}`;
+  }
+
+  find(key: string | undefined): number | undefined {
+    if (key === undefined) return undefined;
+    const [, name, index] = /^(.*)~(\d+)$/s.exec(key) ?? [];
+    return this.first(key) ?? (index && this.full(+index) === name ? +index : undefined);
+  }
+
+  /** Tests functions for some text in their name or module, in any letter case. */
+  matcher(search: string): (fn: number) => boolean {
+    const text = search.toLowerCase();
+    return (fn) => `${this.full(fn)}\n${this.module(fn)}`.toLowerCase().includes(text);
+  }
+}
