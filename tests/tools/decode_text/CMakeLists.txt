@@ -1,0 +1,3 @@
+add_executable(decode_text decode_text.cpp)
+target_link_libraries(decode_text PRIVATE hotline_binary hotline_disasm)
+set_target_properties(decode_text PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
