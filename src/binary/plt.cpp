@@ -4,6 +4,7 @@
 #include <elf.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 namespace hotline::binary {
@@ -42,12 +43,6 @@ class Relocations {
     return found && found->start == resolver ? found->name : std::string_view();
   }
 
- private:
-  size_t word_size() const { return file_.is_64_bit() ? 8 : 4; }
-  uint64_t word(const std::byte* at) const {
-    return file_.is_64_bit() ? load<uint64_t>(at) : load<uint32_t>(at);
-  }
-
   std::string_view symbol_name(uint32_t index) const {
     const std::span<const Section> sections = file_.sections();
     if (section_.link >= sections.size()) return {};
@@ -58,10 +53,27 @@ class Relocations {
     return string_at(file_.contents(sections[table.link]), load<uint32_t>(&rows[index * stride]));
   }
 
+ private:
+  size_t word_size() const { return file_.is_64_bit() ? 8 : 4; }
+  uint64_t word(const std::byte* at) const {
+    return file_.is_64_bit() ? load<uint64_t>(at) : load<uint32_t>(at);
+  }
+
   const ElfFile& file_;
   const Section& section_;
   Bytes rows_;
 };
+
+// Those that the dynamic linker applies.
+template <typename Visit>
+void for_each_relocation(const ElfFile& file, Visit visit) {
+  for (const Section& section : file.sections()) {
+    if ((section.type != SHT_RELA && section.type != SHT_REL) || (section.flags & SHF_ALLOC) == 0)
+      continue;
+    const Relocations table(file, section);
+    for (size_t index = 0; index < table.size(); ++index) visit(table, table[index]);
+  }
+}
 
 // Consumes `opcode` and a 32-bit operand, if the code begins with them.
 std::optional<int32_t> take_operand(std::string_view& code, std::string_view opcode) {
@@ -153,18 +165,12 @@ std::vector<PltStub> read_plt_stubs(const ElfFile& file, const SymbolTable& symb
   if (decoded.empty()) return {};
   absl::flat_hash_map<ElfAddress, std::string_view> targets;
   for (const Decoded& entry : decoded) targets[entry.slot];
-  const auto [low, high] = std::ranges::minmax(decoded, {}, &Decoded::slot);
-  for (const Section& section : file.sections()) {
-    if ((section.type != SHT_RELA && section.type != SHT_REL) || (section.flags & SHF_ALLOC) == 0)
-      continue;
-    const Relocations relocations(file, section);
-    for (size_t index = 0; index < relocations.size(); ++index) {
-      const Relocation relocation = relocations[index];
-      if (relocation.slot < low.slot || relocation.slot > high.slot) continue;
-      if (const auto target = targets.find(relocation.slot); target != targets.end())
-        target->second = relocations.target_of(relocation, symbols);
-    }
-  }
+  const auto bounds = std::ranges::minmax(decoded, {}, &Decoded::slot);
+  for_each_relocation(file, [&](const Relocations& table, const Relocation& relocation) {
+    if (relocation.slot < bounds.min.slot || relocation.slot > bounds.max.slot) return;
+    if (const auto target = targets.find(relocation.slot); target != targets.end())
+      target->second = table.target_of(relocation, symbols);
+  });
   std::vector<PltStub> stubs;
   for (Decoded& entry : decoded) {
     entry.stub.target = targets[entry.slot];
@@ -172,6 +178,18 @@ std::vector<PltStub> read_plt_stubs(const ElfFile& file, const SymbolTable& symb
   }
   std::ranges::sort(stubs, {}, &PltStub::start);
   return stubs;
+}
+
+std::vector<GotSlot> read_got_slots(const ElfFile& file) {
+  const std::array tables{file.section(".got"), file.section(".got.plt")};
+  std::vector<GotSlot> slots;
+  for_each_relocation(file, [&](const Relocations& table, const Relocation& relocation) {
+    const auto holds_it = [&](const Section* it) { return it && it->contains(relocation.slot); };
+    if (std::ranges::none_of(tables, holds_it)) return;
+    slots.push_back({relocation.slot, table.symbol_name(relocation.symbol), relocation.addend});
+  });
+  std::ranges::sort(slots, {}, &GotSlot::slot);
+  return slots;
 }
 
 }  // namespace hotline::binary

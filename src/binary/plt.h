@@ -22,4 +22,14 @@ bool holds_plt_stubs(const Section& section);
 // function picks at run time.
 std::vector<PltStub> read_plt_stubs(const ElfFile& file, const SymbolTable& symbols);
 
+// A slot of the global offset table, through which Rust and -fno-plt code call without a stub.
+struct GotSlot {
+  ElfAddress slot{};
+  std::string_view symbol;  // What the dynamic linker puts there; if empty,
+  ElfAddress address{};     // this address in the same file.
+};
+
+// In order of slot.
+std::vector<GotSlot> read_got_slots(const ElfFile& file);
+
 }  // namespace hotline::binary

@@ -6,12 +6,14 @@ import os
 import re
 import shutil
 import struct
+import time
 
 import pytest
 from pytest import approx
 
 from support.annotation import annotated, instructions_of, needs_x86, paths_of, the_instruction
-from support.branch_trace import PID, branch_event, build_id, disassemble
+from support.branch_trace import PID, branch_event, disassemble
+from support.naming import build_id_of
 from support.perf_data import Event, Recording
 from support.programs import WORKLOADS, compile_program, hotline, perf_record, run
 
@@ -33,7 +35,7 @@ class Program:
     def recording(self, *events, **options):
         data = Recording(*events, **options)
         data.comm(PID, "program")
-        data.mmap(PID, BASE, 1 << 20, self.path, build_id=build_id(self.path))
+        data.mmap(PID, BASE, 1 << 20, self.path, build_id=build_id_of(self.path))
         return data
 
     def sampled(self, *samples):
@@ -224,8 +226,10 @@ def test_a_source_path_is_read_only_if_it_is_a_regular_file(tmp_path):
 def test_cpp_names_may_be_shortened(tmp_path):
     program = from_text(tmp_path, "names.cpp", """
         namespace geo { template <class T> struct Box { [[gnu::noipa]] T area(T x) { return x; } }; }
-        int main() { return geo::Box<int>().area(0) + geo::Box<char>().area(0); }""")
-    recording = program.sampled(("BoxIiE", "", 2), ("BoxIcE", "", 1), ("main", "", 1))
+        template <class T> [[gnu::noipa]] bool operator==(geo::Box<T>, int) { return true; }
+        int main() { return geo::Box<int>().area(geo::Box<char>().area(geo::Box<long>() == 0)); }""")
+    recording = program.sampled(("BoxIiE", "", 2), ("BoxIcE", "", 1), ("main", "", 1), ("_Zeq", "", 1))
+    assert list(annotated(recording, "operator==")) == ["operator==<long>"]
     for name in ("area", "Box::area", "geo::Box::area"):
         assert list(annotated(recording, name)) == ["geo::Box<int>::area", "geo::Box<char>::area"]
     for name in ("Box<char>::area", "_ZN3geo3BoxIcE4areaEc"):
@@ -268,7 +272,7 @@ def test_jit_code_comes_from_the_jitdump_of_its_time(tmp_path):
     dump.write_bytes(struct.pack("<IIIIIIQQ", 0x4A695444, 1, 40, 62, 0, PID, 0, 0)
                      + code_load(10**9, b"first", bytes.fromhex("ffc0c3"))
                      + code_load(2 * 10**9, b"second", bytes.fromhex("31c0ebfc")))
-    data = Recording()
+    data = Recording(Event(clock_id=time.CLOCK_MONOTONIC))
     data.mmap(PID, 0x1000, 0x1000, dump)
     data.mmap(PID, 0x7000, 0x1000, "//anon")
     data.sample(PID, 0x7002, time=10**9 + 5000)

@@ -8,7 +8,7 @@ import pytest
 from support.annotation import needs_x86
 from support.programs import BUILD, run
 
-X86_FLOWS = {"jump": r"(notrack |bnd )?jmp", "branch": r"j|loop", "return": r"(repz )?ret",
+X86_FLOWS = {"jump": r"(notrack |bnd )?jmp", "branch": r"j|loop|xbegin", "return": r"(repz )?ret",
              "call": r"((data16|rex\.W|addr32|notrack) )*call"}
 AARCH64_FLOWS = {"jump": r"br?\s", "branch": r"b\.|[ct]bn?z", "call": r"blr?\s", "return": r"ret"}
 

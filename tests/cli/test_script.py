@@ -109,7 +109,7 @@ def test_control_characters_in_names_stay_text(one_sample):
 
 
 @pytest.mark.parametrize("words, status, message", [
-    (["-F", "cpu"], 1, "the samples were recorded without the field 'cpu'"),
+    (["-F", "cpu"], 1, "Samples for 'cycles' event do not have CPU attribute set."),
     (["-F", "symof"], 2, "--fields: hotline has no field 'symof'; did you mean 'symoff' or 'sym'?"),
     (["-F", "ip,+sym"], 2, "--fields: give every field a + or -, or none of them"),
     (["--max-stack", "many"], 2, "--max-stack: 'many' is not a number that it can take"),

@@ -9,6 +9,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from support.naming import build_id_of
 from support.perf_data import BRANCH_ANY, BRANCH_STACK, BRANCH_USER, USUAL, Event, Recording
 
 PID = 77
@@ -61,10 +62,6 @@ def disassemble(binary, *flags, objdump="objdump"):
     return instructions
 
 
-def build_id(binary):
-    return re.search(r"Build ID: (\w+)", output_of("readelf", "-n", binary))[1]
-
-
 def branch_event(branch_filter=BRANCH_ANY, **changes):
     return Event(fields=USUAL | BRANCH_STACK, branch_filter=BRANCH_USER | branch_filter, **changes)
 
@@ -75,7 +72,7 @@ class Trace:
     def __init__(self, single_step: Path, program: Path):
         self.program = program
         self.code = disassemble(program)
-        self.build_id = build_id(program)
+        self.build_id = build_id_of(program)
         maps, steps = output_of(single_step, program).split("\n\n")
         own = [line.split() for line in maps.splitlines() if line.endswith(str(program))]
         is_movable = "DYN" in output_of("readelf", "-h", program)

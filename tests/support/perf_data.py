@@ -153,6 +153,12 @@ class Recording:
         self.features[17] = struct.pack("<I", 1) + counted("{anon_group}") + struct.pack(
             "<II", leader, size)
 
+    def build_ids(self, ids):
+        """The table that `buildid-list` prints: hex ids by path."""
+        self.features[2] = b"".join(
+            record(0, struct.pack("<i24s", -1, bytes.fromhex(each)) + padded(str(path)), IN_USER)
+            for path, each in ids.items())
+
     def all_features(self):
         descriptions = struct.pack("<II", len(self.events), self.events[0].attribute_size)
         for index, event in enumerate(self.events):

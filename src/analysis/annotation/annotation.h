@@ -32,7 +32,7 @@ struct AnnotatedInstruction : disasm::Instruction {
   std::optional<uint32_t> source;    // In Annotation::sources; neighbours from one line share it.
   std::optional<uint32_t> jumps_to;  // The instruction, if a direct jump stays in the function.
   bool is_jump_target = false;
-  // For a direct call or jump out of the function: where it leads, if that has a name.
+  // For a call or jump out of the function: where it leads, if that is fixed and has a name.
   std::string_view callee_name;
   FunctionId callee = FunctionId::none();  // Valid if the profile knows that function.
 };

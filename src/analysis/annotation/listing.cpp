@@ -1,5 +1,6 @@
 #include "analysis/annotation/listing.h"
 
+#include "analysis/annotation/lookup.h"
 #include "analysis/filter.h"
 #include "binary/demangle.h"
 
@@ -8,10 +9,12 @@ namespace {
 
 // A jump within a function with a longer name than this reads "<+0x29>".
 constexpr size_t kLongestRepeatedName = 32;
+// A longer name loses its template arguments in an instruction's text.
+constexpr size_t kLongestWholeName = 100;
 
 void put_place(TextBuffer& text, std::string_view name, uint64_t distance) {
   text.put(" <");
-  text.put(name);
+  name.size() <= kLongestWholeName ? text.put(name) : text.put(without_arguments(name));
   if (distance != 0 || name.empty()) {
     text.put("+0x");
     text.hex(distance);
@@ -34,7 +37,10 @@ bool same_line(const binary::SourceLine& a, const binary::SourceLine& b) {
 }  // namespace
 
 Lister::Lister(const Profile& profile, const MachineCode& machine_code, SourceSearch search)
-    : profile_(profile), machine_code_(machine_code), source_files_(std::move(search)) {
+    : profile_(profile),
+      machine_code_(machine_code),
+      source_files_(std::move(search)),
+      got_slots_(profile.modules.size()) {
   for (const FunctionId id : profile.functions.ids()) {
     const Function& function = profile.functions[id];
     if (function.size != 0) functions_by_start_.try_emplace({function.module, function.start}, id);
@@ -52,12 +58,7 @@ void Lister::add_instructions(const FunctionBytes& bytes, Annotation& annotation
         disassembler.describe_one(Bytes(bytes.bytes).subspan(used), bytes.address + used, text);
     AnnotatedInstruction instruction{described.instruction};
     if (instruction.target) name_target(bytes, annotation.function, instruction, text);
-    if (described.data) {
-      text.put("  # ");
-      text.hex(described.data->value);
-      const Target target = target_at(bytes, module, *described.data);
-      if (!target.name.empty()) put_place(text, target.name, target.distance);
-    }
+    if (described.data) name_data(bytes, module, *described.data, instruction, text);
     instruction.text = text.view();
     used += instruction.size;
     annotation.instructions.push_back(std::move(instruction));
@@ -79,6 +80,30 @@ void Lister::name_target(const FunctionBytes& bytes, FunctionId function,
   put_place(text, target.name, target.distance);
   instruction.callee_name = target.name;
   instruction.callee = target.function;
+}
+
+void Lister::name_data(const FunctionBytes& bytes, ModuleId module, ElfAddress data,
+                       AnnotatedInstruction& instruction, TextBuffer& text) {
+  text.put("  # ");
+  text.hex(data.value);
+  const std::optional<Target> held = target_through(bytes, module, data);
+  const Target target = held ? *held : target_at(bytes, module, data);
+  if (target.name.empty()) return;
+  put_place(text, target.name, target.distance);
+  if (!held || instruction.flow == disasm::Flow::Next) return;
+  instruction.callee_name = target.name;
+  instruction.callee = target.function;
+}
+
+std::optional<Lister::Target> Lister::target_through(const FunctionBytes& bytes, ModuleId module,
+                                                     ElfAddress slot) {
+  if (bytes.layout == nullptr) return std::nullopt;
+  const auto& slots =
+      got_slots_[module.value].get([&] { return binary::read_got_slots(*bytes.layout); });
+  const auto found = std::ranges::lower_bound(slots, slot, {}, &binary::GotSlot::slot);
+  if (found == slots.end() || found->slot != slot) return std::nullopt;
+  if (found->symbol.empty()) return target_at(bytes, module, found->address);
+  return Target{demangled(found->symbol)};
 }
 
 Lister::Target Lister::target_at(const FunctionBytes& bytes, ModuleId module, ElfAddress address) {
@@ -118,7 +143,7 @@ void Lister::add_sources(const FunctionBytes& bytes, bool with_text, Annotation&
       SourceChain& chain = annotation.sources.emplace_back();
       chain.reserve(chains[i].size());
       for (const auto& [symbol, file, line] : chains[i]) {
-        chain.push_back({symbol.empty() ? own_name : inlined_name(symbol), file, line});
+        chain.push_back({symbol.empty() ? own_name : demangled(symbol), file, line});
       }
     }
     annotation.instructions[i].source = static_cast<uint32_t>(annotation.sources.size() - 1);
@@ -142,9 +167,9 @@ void Lister::add_source_text(const FunctionBytes& bytes, Annotation& annotation)
   }
 }
 
-std::string_view Lister::inlined_name(std::string_view symbol) {
+std::string_view Lister::demangled(std::string_view symbol) {
   Known& known = known_.local();
-  const auto [entry, is_new] = known.inlined_names.try_emplace(symbol);
+  const auto [entry, is_new] = known.demangled.try_emplace(symbol);
   if (is_new) entry->second = known.names.emplace_back(binary::demangle(symbol));
   return entry->second;
 }

@@ -12,6 +12,8 @@
 #include "analysis/annotation/annotation.h"
 #include "analysis/annotation/source_files.h"
 #include "analysis/machine_code.h"
+#include "base/lazy.h"
+#include "binary/plt.h"
 
 namespace hotline::analysis {
 
@@ -33,15 +35,20 @@ class Lister {
   // Each thread has its own, so that a name costs no lock.
   struct Known {
     std::deque<std::string> names;
-    absl::flat_hash_map<std::string_view, std::string_view> inlined_names;
+    absl::flat_hash_map<std::string_view, std::string_view> demangled;
     absl::flat_hash_map<std::string_view, const SourceFile*> files;
     absl::flat_hash_map<std::tuple<ModuleId, ElfAddress, uint32_t>, Target> targets;
   };
 
   Target target_at(const FunctionBytes& bytes, ModuleId module, ElfAddress address);
+  // What a slot of the global offset table points at; nothing for any other address.
+  std::optional<Target> target_through(const FunctionBytes& bytes, ModuleId module,
+                                       ElfAddress slot);
+  void name_data(const FunctionBytes& bytes, ModuleId module, ElfAddress data,
+                 AnnotatedInstruction& instruction, TextBuffer& text);
   void name_target(const FunctionBytes& bytes, FunctionId function,
                    AnnotatedInstruction& instruction, TextBuffer& text);
-  std::string_view inlined_name(std::string_view symbol);
+  std::string_view demangled(std::string_view symbol);
   const SourceFile& source_file(std::string_view path);
   void add_source_text(const FunctionBytes& bytes, Annotation& annotation);
 
@@ -49,6 +56,7 @@ class Lister {
   const MachineCode& machine_code_;
   SourceFiles source_files_;
   absl::flat_hash_map<std::pair<ModuleId, FileOffset>, FunctionId> functions_by_start_;
+  std::vector<Lazy<std::vector<binary::GotSlot>>> got_slots_;  // By module.
   PerWorker<Known> known_;
 };
 

@@ -10,6 +10,15 @@
 namespace hotline::analysis {
 namespace {
 
+// Of what follows the word "operator", up to any arguments; 0 if the word goes on.
+size_t operator_length(std::string_view rest) {
+  if (rest.starts_with("()")) return 2;
+  if (rest.starts_with(' ')) return rest.find_first_of("(<");  // "new", or a conversion.
+  // A demangler puts a space between "<" or "<<" and template arguments.
+  return rest.starts_with('<') ? rest.find_first_of("( ")
+                               : rest.find_first_not_of("+-*/%^&|~!=>,[]");
+}
+
 class Lookup {
  public:
   Lookup(const Profile& profile, std::span<const std::string> modules) : profile_(profile) {
@@ -79,9 +88,8 @@ std::string without_arguments(std::string_view name) {
   int depth = 0;
   for (size_t at = 0; at < name.size(); ++at) {
     const std::string_view rest = name.substr(at);
-    if (depth == 0 && plain.ends_with("operator")) {
-      const size_t length = rest.starts_with("()") ? 2 : rest.find_first_of("( ");
-      return plain.append(rest.substr(0, length));
+    if (depth == 0 && (plain == "operator" || plain.ends_with("::operator"))) {
+      if (const size_t length = operator_length(rest)) return plain.append(rest.substr(0, length));
     }
     if (depth == 0 && rest.front() == '(' && !rest.starts_with(kAnonymous) &&
         rest.find(")::") == std::string_view::npos) {

@@ -1,5 +1,6 @@
 #include "text/script/fields.h"
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -98,7 +99,11 @@ Table<EventId, FieldSet> FieldChoice::fields_of(const Table<EventId, Event>& eve
   const FieldSet missing = asked - shown - kBranchFields - FieldSet{Field::Trace};
   for (size_t i = 0; i < kFieldNames.size(); ++i) {
     if (missing.has(static_cast<Field>(i))) {
-      fail("the samples were recorded without the field '{}'", kFieldNames[i]);
+      // In perf's words, because BOLT asks every recording for `addr` and carries on if it sees
+      // them.
+      const std::string name(kFieldNames[i]);
+      fail("Samples for '{}' event do not have {} attribute set. Cannot print '{}' field.",
+           events.front().name, absl::AsciiStrToUpper(name), name);
     }
   }
   return all;

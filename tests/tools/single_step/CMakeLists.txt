@@ -1,3 +1,2 @@
 add_executable(single_step single_step.cpp)
-target_link_libraries(single_step PRIVATE hotline_base)
 set_target_properties(single_step PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
