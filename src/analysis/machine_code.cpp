@@ -11,7 +11,7 @@ std::string why_unreadable(const Module& module, const symbols::ModuleCode& code
     case ModuleKind::Kernel:
     case ModuleKind::KernelModule:
       return "the kernel's code cannot be read: that takes /proc/kcore, as root on the recorded "
-             "machine, or its vmlinux under --symbol-path";
+             "machine, or the file with its build id (-k VMLINUX, --symbol-path DIR)";
     case ModuleKind::Anonymous:
       return "the code of a JIT compiler can be read only from a jitdump file";
     default:

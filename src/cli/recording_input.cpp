@@ -44,6 +44,8 @@ OptionTable RecordingInput::options() {
              {"--symbol-path DIR", "Also search this folder for binaries, by build id",
               append_text(search_.symbol_paths)},
              {"--kallsyms FILE", "The recorded kernel's symbols", store_text(search_.kallsyms)},
+             {"-k, --vmlinux FILE", "The recorded kernel's file, for its code and source lines",
+              store_text(search_.vmlinux)},
          };
 }
 

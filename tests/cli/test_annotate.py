@@ -13,7 +13,7 @@ from pytest import approx
 
 from support.annotation import annotated, instructions_of, needs_x86, paths_of, the_instruction
 from support.branch_trace import PID, branch_event, disassemble
-from support.naming import build_id_of
+from support.naming import build_id_of, new_recording
 from support.perf_data import Event, Recording
 from support.programs import WORKLOADS, compile_program, hotline, perf_record, run
 
@@ -47,7 +47,8 @@ class Program:
 
 
 def build(folder, source, *flags):
-    return Program(compile_program(source, folder / "program", "-O1", "-g", "-pie", "-fPIE", *flags))
+    flags = ("-O1", "-g", "-pie", "-fPIE", *flags)
+    return Program(compile_program(source, folder / "program", *flags))
 
 
 def from_text(folder, name, text, *flags):
@@ -105,7 +106,7 @@ def test_the_first_column(recording, words, title, figure):
 
 
 def test_stdio2_adds_jump_marks(recording):
-    marked, plain = text_of(recording, "--stdio2", "nested"), text_of(recording, "--stdio", "nested")
+    marked, plain = (text_of(recording, layout, "nested") for layout in ("--stdio2", "--stdio"))
     assert re.search(r"→ call +[0-9a-f]+ <leaf>", marked) and "← ret" in marked
     for target in re.findall(r"[↑↓] j\w+ +([0-9a-f]+) <nested\+", marked):
         assert f"» {target}:" in marked
@@ -217,7 +218,7 @@ def test_source_as_editors_save_it(tmp_path, start, ending):
 
 
 def test_a_source_path_is_read_only_if_it_is_a_regular_file(tmp_path):
-    recording = from_text(tmp_path, "piped.c", "int main(void) { return 0; }").sampled(("main", "", 1))
+    recording = from_text(tmp_path, "piped.c", "int main(void) {}").sampled(("main", "", 1))
     (tmp_path / "piped.c").unlink()
     os.mkfifo(tmp_path / "piped.c")
     assert "piped.c:1\n" in text_of(recording, timeout=60)
@@ -225,10 +226,14 @@ def test_a_source_path_is_read_only_if_it_is_a_regular_file(tmp_path):
 
 def test_cpp_names_may_be_shortened(tmp_path):
     program = from_text(tmp_path, "names.cpp", """
-        namespace geo { template <class T> struct Box { [[gnu::noipa]] T area(T x) { return x; } }; }
+        namespace geo {
+        template <class T> struct Box { [[gnu::noipa]] T area(T x) { return x; } };
+        }
         template <class T> [[gnu::noipa]] bool operator==(geo::Box<T>, int) { return true; }
-        int main() { return geo::Box<int>().area(geo::Box<char>().area(geo::Box<long>() == 0)); }""")
-    recording = program.sampled(("BoxIiE", "", 2), ("BoxIcE", "", 1), ("main", "", 1), ("_Zeq", "", 1))
+        using geo::Box;
+        int main() { return Box<int>().area(Box<char>().area(Box<long>() == 0)); }""")
+    recording = program.sampled(("BoxIiE", "", 2), ("BoxIcE", "", 1), ("main", "", 1),
+                                ("_Zeq", "", 1))
     assert list(annotated(recording, "operator==")) == ["operator==<long>"]
     for name in ("area", "Box::area", "geo::Box::area"):
         assert list(annotated(recording, name)) == ["geo::Box<int>::area", "geo::Box<char>::area"]
@@ -239,7 +244,8 @@ def test_cpp_names_may_be_shortened(tmp_path):
 
 @pytest.mark.parametrize("flag, name", [("-fplt", "puts@plt"), ("-fno-plt", "puts")])
 def test_calls_into_libraries_have_names(tmp_path, flag, name):
-    program = from_text(tmp_path, "calls.c", 'int puts(const char*); int main() { puts("a"); }', flag)
+    source = 'int puts(const char*); int main() { puts("a"); }'
+    program = from_text(tmp_path, "calls.c", source, flag)
     call = the_instruction(annotated(program.sampled(("main", "", 1)))["main"], "call")
     assert call["target_name"] == name and call["text"].endswith(f"<{name}>")
 
@@ -264,9 +270,10 @@ def test_unreadable_code_is_passed_over_and_told(program, tmp_path):
 
 
 def test_jit_code_comes_from_the_jitdump_of_its_time(tmp_path):
-    def code_load(time, name, code):
-        body = struct.pack("<IIQQQQ", PID, PID, 0x7000, 0x7000, len(code), time) + name + b"\0" + code
-        return struct.pack("<IIQ", 0, 16 + len(body), time) + body
+    def code_load(when, name, code):
+        body = struct.pack("<IIQQQQ", PID, PID, 0x7000, 0x7000, len(code), when)
+        body += name + b"\0" + code
+        return struct.pack("<IIQ", 0, 16 + len(body), when) + body
 
     dump = tmp_path / f"jit-{PID}.dump"
     dump.write_bytes(struct.pack("<IIIIIIQQ", 0x4A695444, 1, 40, 62, 0, PID, 0, 0)
@@ -284,6 +291,22 @@ def test_jit_code_comes_from_the_jitdump_of_its_time(tmp_path):
                      "second": [("0x7000", "xor", 1), ("0x7002", "jmp", 0)]}
 
 
+def test_kernel_code_comes_from_vmlinux_wherever_it_was_loaded(tmp_path):
+    image = Program(compile_program("branches.c", tmp_path / "image", "-O1", "-g", "-no-pie"))
+    start = 0xFFFFFFFF9A000000
+    divide = start + image.at("overlap", "idiv") - image.at("_init")
+    data = new_recording(host="elsewhere")
+    data.mmap(-1, start, 1 << 24, "[kernel.kallsyms]_init", offset=start,
+              build_id=build_id_of(image.path))
+    data.sample(PID, divide)
+    recording = data.write(tmp_path / "perf.data")
+    assert "kernel" in hotline("annotate", "-i", recording, status=1).stderr
+    assert "absent" in hotline("annotate", "-i", recording, "-k", "absent", status=1).stderr
+    text = text_of(recording, "-k", image.path)
+    assert line_with(text, "idiv").split()[:3] == ["100.00", ":", f"{divide:x}:"]
+    assert "the dividing line" in text
+
+
 def test_aarch64_on_any_host(tmp_path):
     (tmp_path / "arm.s").write_text("""
         .globl _start; .type _start, %function
@@ -293,7 +316,7 @@ def test_aarch64_on_any_host(tmp_path):
         work: fmla v0.4s, v1.4s, v2.4s; ldaddal w0, w1, [x2]; cbz x1, 2f; ptrue p0.b
         2: ret
         .size work, .-work\n""")
-    run("aarch64-linux-gnu-as", "-march=armv8.2-a+sve", tmp_path / "arm.s", "-o", tmp_path / "arm.o")
+    run("aarch64-linux-gnu-as", "-march=armv8.2-a+sve", "arm.s", "-o", "arm.o", cwd=tmp_path)
     run("aarch64-linux-gnu-ld", "-pie", "--build-id", tmp_path / "arm.o", "-o", tmp_path / "arm")
     program = Program(tmp_path / "arm", objdump="aarch64-linux-gnu-objdump")
     call, work, ret = program.at("_start", "bl"), program.at("work"), program.at("work", "ret")

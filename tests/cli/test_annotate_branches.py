@@ -90,7 +90,8 @@ def test_a_branch_has_the_mean_of_all_its_entries(trace, whole):
 def test_taken_and_mispredicted_rates(trace, annotate_stacks):
     taken = [at for at, each in enumerate(trace.runs)
              if each.last.function == "skips_lock" and each.last.mnemonic == "jne"]
-    entries = [trace.entry(each, mispredicted=at in taken[:3]) for at, each in enumerate(trace.runs)]
+    entries = [trace.entry(each, mispredicted=at in taken[:3])
+               for at, each in enumerate(trace.runs)]
     stacks = [entries[at - 2:at + 3] for at, each in enumerate(trace.runs)
               if each.last.function == "skips_lock" and each.last.mnemonic == "ret"]
     jump = the_instruction(annotate_stacks(stacks)["skips_lock"], "jne")

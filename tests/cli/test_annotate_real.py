@@ -69,7 +69,8 @@ def test_tiger_lake_agrees_with_perf_script_and_objdump(binaries, tmp_path):
         for (end, _, cycles), (_, start, _) in zip(entries, entries[1:]):
             if start in code and end in code and cycles:
                 times[start, end].append(cycles)
-    expected = {(start, end): (sum(start <= address <= end for address in code), len(each), sum(each))
+    expected = {(start, end): (sum(start <= address <= end for address in code),
+                               len(each), sum(each))
                 for (start, end), each in times.items()}
     assert expected == {(0x16CB, 0x16D4): (5, 62, 95)}
     assert paths_of(annotated(recording, "--symbol-path", binaries)["main"]) == expected

@@ -44,7 +44,7 @@ def table_of(text):
 
 def test_rows_count_the_true_entries(trace, stacks, recording):
     def function(address):
-        return (trace.code.get(address - trace.bias) or trace.code[address - trace.bias - 1]).function
+        return trace.instruction_at(address - trace.bias).function
 
     expected = Counter((function(source), function(target), cycles, mispredicted)
                        for stack in stacks for source, target, cycles, mispredicted in stack)
@@ -124,7 +124,7 @@ def test_total_cycles_ranks_the_true_paths(trace, recording):
     most = max(cycles.values())
     assert re.match(rf" +{100 * most / cycles.total():.2f}% +{most} .*"
                     r"\[branches.c:\d+ -> branches.c:\d+\] +branches ", first)
-    focused = hotline("report", "-i", recording, "--total-cycles", "-S", "locked", "--format", "csv")
+    focused = hotline("report", "-i", recording, "--total-cycles", "-S", "locked", "--format=csv")
     assert [line.split(",")[1] for line in focused.stdout.splitlines()] == ["symbol", "locked"]
 
 
@@ -135,13 +135,15 @@ def test_history_shows_branches_newest_first_then_callers(trace, tmp_path):
     event.fields |= CALLCHAIN
     data = trace.recording([], event)
     place, caller = loop[-1].target + trace.bias, trace.runs[0].last.address + trace.bias + 1
-    data.sample(PID, place, stack=[place, caller], branches=[trace.entry(each) for each in loop[::-1]])
+    data.sample(PID, place, stack=[place, caller],
+                branches=[trace.entry(each) for each in loop[::-1]])
     text = hotline("report", "-i", data.write(tmp_path / "perf.data"), "--branch-history").stdout
     steps = [re.sub(r" branches.c:\d+", "", line.strip(" -"))
              for line in text.split("|\n")[1].strip().splitlines()]
     call, ret, back = (each.cycles for each in loop[:3])
-    assert steps == ["nested", f"nested (cycles:{back}.0)", "nested", f"leaf (cycles:{ret}.0)", "leaf",
-                     f"nested (cycles:{call}.0 iter:3.0 avg_cycles:{call + ret + back}.0)", "main"]
+    assert steps == [
+        "nested", f"nested (cycles:{back}.0)", "nested", f"leaf (cycles:{ret}.0)", "leaf",
+        f"nested (cycles:{call}.0 iter:3.0 avg_cycles:{call + ret + back}.0)", "main"]
 
 
 def test_history_forks_where_samples_came_different_ways(trace, tmp_path):
@@ -193,8 +195,8 @@ def test_perf2bolt_gives_the_same_profile_with_us_as_its_perf(tmp_path, linking,
     for name, perf in (("theirs", shutil.which("perf")), ("ours", HOTLINE)):
         (tmp_path / name).mkdir()
         (tmp_path / name / "perf").symlink_to(perf)
-        result = run(perf2bolt, trace.program, "-p", recording, "-o", tmp_path / name / "fdata", *flags,
-                     env={"PATH": f"{tmp_path / name}:{os.environ['PATH']}"})
+        result = run(perf2bolt, trace.program, "-p", recording, "-o", tmp_path / name / "fdata",
+                     *flags, env={"PATH": f"{tmp_path / name}:{os.environ['PATH']}"})
         assert "matched build-id" in result.stdout
         profiles.append(sorted((tmp_path / name / "fdata").read_text().splitlines()))
     assert profiles[0] == profiles[1] and any("leaf" in line for line in profiles[0])

@@ -82,13 +82,16 @@ class Trace:
         self.mapping = (start, end - start, program, int(offset, 16))
         self.runs = list(self.split([int(step, 16) - self.bias for step in steps.split()]))
 
+    def instruction_at(self, address):
+        """Only a jump over a `lock` prefix lands within one."""
+        return self.code.get(address) or self.code[address - 1]
+
     def split(self, addresses):
         start, ran = addresses[0], []
         for address, following in zip(addresses, addresses[1:]):
             if following == address:  # A `rep` instruction traps on each round.
                 continue
-            # Only a jump over a `lock` prefix lands within an instruction.
-            instruction = self.code.get(address) or self.code[address - 1]
+            instruction = self.instruction_at(address)
             ran.append(instruction)
             if (following != instruction.address + instruction.size
                     or instruction.mnemonic in ("jmp", "call", "ret")):

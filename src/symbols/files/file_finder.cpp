@@ -79,6 +79,7 @@ FileFinder::FileFinder(SearchOptions options)
     : options_(std::move(options)), cache_folder_(cache_folder_of(options_)) {
   if (!options_.symfs.empty()) require_folder("--symfs", options_.symfs);
   for (const std::string& folder : options_.symbol_paths) require_folder("--symbol-path", folder);
+  if (!options_.vmlinux.empty()) ElfFile::open(options_.vmlinux);  // Throws if it is none.
 }
 
 std::string FileFinder::local_path(std::string_view recorded_path) const {

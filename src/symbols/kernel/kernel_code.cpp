@@ -126,6 +126,9 @@ class KernelCode final : public ModuleCode {
     const FileFinder& finder = kernel_.finder();
     std::vector<std::string> paths = {finder.local_path(module().path)};
     if (!is_kernel()) return paths;
+    if (const std::string& given = finder.options().vmlinux; !given.empty()) {
+      paths.insert(paths.begin(), given);
+    }
     for (const char* const pattern :
          {"/usr/lib/debug/boot/vmlinux-{}", "/usr/lib/debug/lib/modules/{}/vmlinux",
           "/lib/modules/{}/build/vmlinux", "/boot/vmlinux-{}", "vmlinux"}) {
@@ -141,6 +144,11 @@ class KernelCode final : public ModuleCode {
       // A kernel's debug file runs to a gigabyte: too much to fetch for source lines alone.
       const Downloads downloads = list().source != nullptr ? Downloads::Never : Downloads::IfSetUp;
       OwnedElf file = kernel_.finder().find_binary(module().build_id, image_paths(), downloads);
+      // Without a build id to check it by, the user vouches for the file.
+      const std::string& given = kernel_.finder().options().vmlinux;
+      if (is_kernel() && module().build_id.empty() && !given.empty()) {
+        file = binary::ElfFile::open(given);
+      }
       if (!file) return {};
       auto binary = std::make_unique<FoundBinary>(kernel_.finder(), std::move(file), module().path,
                                                   downloads);
