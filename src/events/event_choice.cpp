@@ -112,7 +112,7 @@ void give_topdown_to_each_kind(EventParser& parser, std::vector<MetricDefinition
 
 }  // namespace
 
-EventChoice choose_events(const host::System& system, const EventRequest& request, bool system_wide,
+EventChoice choose_events(const host::System& system, const EventRequest& request,
                           MetricMachine machine) {
   EventChoice choice;
   if (request.nothing) return choice;
@@ -125,7 +125,7 @@ EventChoice choose_events(const host::System& system, const EventRequest& reques
   std::vector<EventSpec>& events = choice.events;
   for (const EventRequest::List& list : request.lists) add_list(list, parser, events);
   if (events.empty() && !request.has_metrics())
-    parser.parse(default_events(parser, system_wide), events);
+    parser.parse(default_events(parser, machine.system_wide), events);
   for (size_t level = 0; level < std::min<size_t>(request.detail, kDetails.size()); ++level) {
     parser.parse(kDetails[level], events);
   }

@@ -37,7 +37,7 @@ struct EventChoice {
 };
 
 // With nothing asked for, perf's default events. `machine` needs no functions.
-EventChoice choose_events(const host::System& system, const EventRequest& request, bool system_wide,
+EventChoice choose_events(const host::System& system, const EventRequest& request,
                           MetricMachine machine);
 
 }  // namespace hotline::events

@@ -62,21 +62,25 @@ void apply_alias(EventSpec& event, const host::Pmu& pmu, const host::PmuAlias& a
   event.snapshot = alias.snapshot;
 }
 
+// Each once, in the order in which they first appear.
+std::vector<std::string> pmus_of(const std::vector<std::vector<EventSpec>>& members) {
+  std::vector<std::string> pmus;
+  for (const auto& member : members) {
+    for (const EventSpec& event : member) {
+      if (std::ranges::count(pmus, event.pmu) == 0) pmus.push_back(event.pmu);
+    }
+  }
+  return pmus;
+}
+
 // A group cannot span kinds of core or uncore boxes, so it becomes one group for each. Its events
 // that belong to no such PMU then stand alone.
 void append_group(const GroupSyntax& group, std::vector<std::vector<EventSpec>> members,
                   std::vector<EventSpec>& events) {
   const bool splits = std::ranges::any_of(
       members, [](const auto& member) { return member.front().pmu != member.back().pmu; });
-  std::vector<std::string> parts;
-  for (const auto& member : members) {
-    for (const EventSpec& event : member) {
-      const std::string part = splits ? event.pmu : "";
-      if (std::ranges::find(parts, part) == parts.end()) parts.push_back(part);
-    }
-  }
   std::vector<std::optional<size_t>> firsts(members.size());
-  for (const std::string& part : parts) {
+  for (const std::string& part : splits ? pmus_of(members) : std::vector<std::string>{""}) {
     const size_t leader = events.size();
     for (size_t m = 0; m < members.size(); ++m) {
       for (EventSpec event : members[m]) {

@@ -25,6 +25,7 @@ std::optional<double> literal_of(const MetricMachine& machine, std::string_view 
     dies.emplace(place.socket, place.die);
     cores.emplace(place.socket, place.die, place.core);
   }
+  if (name == "target_cpu") return machine.system_wide ? 1 : 0;
   if (name == "core_wide") return machine.core_wide ? 1 : 0;
   if (cpus == 0) return std::nullopt;
   if (name == "smt_on") return cpus > cores.size() ? 1 : 0;
@@ -59,6 +60,7 @@ ChosenMetric compile(const MetricDefinition& definition, const MetricTables& tab
           },
       .has_event = machine.has_event,
       .metric = [&](std::string_view name) -> std::optional<std::string> {
+        if (name == "NaN") return "0 / 0";  // How tables say that a figure is unknown.
         for (const MetricDefinition& other : tables.metrics) {
           const bool in_reach = other.takes_units == definition.takes_units &&
                                 (other.pmu.empty() || other.pmu == definition.pmu);

@@ -26,6 +26,7 @@ struct ChosenMetric {
 // The machine that is measured, or was recorded.
 struct MetricMachine {
   std::span<const CpuPlace> places;
+  bool system_wide = false;
   bool core_wide = false;  // Every thread of each core is watched.
   std::function<bool(std::string_view event)> has_event;
   // For the literals that do not follow from the places. It may be empty.

@@ -5,7 +5,7 @@
 namespace hotline::host {
 
 std::optional<std::string> find_tracefs(const System& system) {
-  for (const std::string folder : {"/sys/kernel/tracing", "/sys/kernel/debug/tracing"}) {
+  for (std::string folder : {"/sys/kernel/tracing", "/sys/kernel/debug/tracing"}) {
     if (::access(system.path(folder + "/events").c_str(), R_OK | X_OK) == 0) return folder;
   }
   return std::nullopt;

@@ -125,7 +125,7 @@ def test_metrics_from_a_table(pipeline, tmp_path):
         {"MetricName": "per_socket", "MetricExpr": "cycles / #num_packages", "MetricGroup": "Mine"},
         {"MetricName": "share", "MetricExpr": "per_socket / instructions", "ScaleUnit": "100%",
          "MetricGroup": "Other;Mine"},
-        {"MetricName": "unknown", "MetricExpr": "cycles / (branches - branches)",
+        {"MetricName": "unknown", "MetricExpr": "cycles + NaN * #target_cpu",
          "MetricGroup": "Mine"}]))
     report = ("report", "-i", pipeline, "--metric-table", table, "-M", "mine")
     assert [row[6:] for row in stat_csv(*report)[:3]] == [

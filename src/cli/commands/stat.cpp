@@ -17,7 +17,7 @@ class Stat : public Command {
     const OptionTable showing =
         options_.showing_options() + options_.output_options(job_ != Job::Record);
     if (job_ == Job::Report) return input_.file_options() + showing;
-    const OptionTable counting = options_.counting_options() + showing;
+    OptionTable counting = options_.counting_options() + showing;
     if (job_ == Job::Count) return counting;
     return OptionTable{{"-o, --output FILE",
                         "The recording; - is standard output (default: perf.data)",

@@ -84,9 +84,11 @@ class LiveCounting {
     }
     if (records || mode == events::AggregationMode::Cache) host::read_caches(system_, places);
     const bool system_wide = options_.scope.target.is_system_wide() && !options_.scope.each_thread;
-    choice_ = events::choose_events(
-        system_, options_.request, system_wide,
-        {.places = places, .core_wide = system_wide && mode != events::AggregationMode::Cpu});
+    choice_ =
+        events::choose_events(system_, options_.request,
+                              {.places = places,
+                               .system_wide = system_wide,
+                               .core_wide = system_wide && mode != events::AggregationMode::Cpu});
     set_ = capture::plan_counters(system_, choice_.events, options_.scope, std::move(places));
     if (options_.verbose) describe_counters(set_);
   }

@@ -33,7 +33,8 @@ std::vector<events::ChosenMetric> choose_metrics(const StatOptions& options,
   const bool core_wide =
       set.sites[0].cpu >= 0 && options.counts.aggregation.mode != AggregationMode::Cpu;
   return events::choose_metrics(events::read_metric_tables(options.request.tables),
-                                options.request.metrics, {set.places, core_wide, has_event});
+                                options.request.metrics,
+                                {set.places, set.sites[0].cpu >= 0, core_wide, has_event});
 }
 
 void write_intervals(const ingest::CountRecording& counts, const CountView& view, Output& out) {

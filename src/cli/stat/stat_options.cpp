@@ -179,11 +179,9 @@ void StatOptions::settle_showing() const {
   if (log_descriptor && !output_path.empty()) fail_usage("-o and --log-fd exclude each other");
 }
 
-void StatOptions::settle_counting(std::span<const std::string> command) {
-  settle_showing();
-  run.command = command;
+void StatOptions::settle_scope() {
   host::Target& target = scope.target;
-  if (command.empty() && !target.has_tasks() && target.cpus.empty()) target.all_cpus = true;
+  if (run.command.empty() && !target.has_tasks() && target.cpus.empty()) target.all_cpus = true;
   target.check();
   if (target.has_tasks() && !target.cpus.empty()) fail_usage("-C cannot be combined with -p or -t");
   if (!scope.each_cgroup.empty() && !target.is_system_wide()) fail_usage("cgroups need -a or -C");
@@ -201,7 +199,12 @@ void StatOptions::settle_counting(std::span<const std::string> command) {
   } else if (aggregation && !target.is_system_wide()) {
     fail_usage("counts for each CPU, core, die, socket or node need -a or -C");
   }
+}
 
+void StatOptions::settle_counting(std::span<const std::string> command) {
+  run.command = command;
+  settle_showing();
+  settle_scope();
   const bool has_intervals = run.interval.count() > 0;
   if (!has_intervals && run.interval_count > 0) fail_usage("--interval-count needs -I");
   if (repeats != 1 && has_intervals) fail_usage("-r and -I exclude each other");

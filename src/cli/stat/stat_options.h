@@ -47,6 +47,9 @@ struct StatOptions {
   // Fills in what follows from the options together, and refuses what contradicts itself.
   void settle_counting(std::span<const std::string> command);
   void settle_showing() const;
+
+ private:
+  void settle_scope();
 };
 
 }  // namespace hotline::cli
