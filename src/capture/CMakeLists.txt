@@ -3,6 +3,7 @@ hotline_layer(capture LEVEL 3
     base
     binary
     events
+    gpu
     host
     notes
     perfdata

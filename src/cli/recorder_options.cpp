@@ -1,5 +1,6 @@
 #include "cli/recorder_options.h"
 
+#include "cli/gpu_options.h"
 #include "cli/target_options.h"
 
 namespace hotline::cli {
@@ -31,6 +32,9 @@ OptionTable sampling_options(capture::RecorderOptions& options) {
     if (level < 0 || level > kHighestLevel) fail_usage("{} is not a level from 0 to 22", level);
     options.compression = level == 0 ? std::nullopt : std::optional(level);
   };
+  const auto store_gpu_interval = [&](std::string_view value) {
+    options.gpu.interval = length_of_time(value, kNanosPerSecond / 1000);
+  };
   return OptionTable{
              {"-e, --event EVENTS", "Sample these (default: cycles, or the CPU clock)",
               append_text(sampling.events)},
@@ -58,6 +62,9 @@ OptionTable sampling_options(capture::RecorderOptions& options) {
               store_ring_size},
              {"-k, --clockid CLOCK", "The clock of the samples (default: monotonic)", store_clock},
              {"-z, --compression-level[=LEVEL]", "Compress the recording with zstd", store_level},
+             {"--no-gpu", "Leave out the load of GPUs", set(options.gpu.is_wanted, false)},
+             {"--gpu-interval MS", "How often GPUs are read (default: 100)", store_gpu_interval},
+             sysroot_option(options.gpu.system),
          };
 }
 

@@ -36,9 +36,7 @@ class Recorder {
 
     SamplingOptions sampling = options.sampling;
     sampling.starts_enabled = options.delay_milliseconds == 0;
-    if (options.make_sources) {
-      sources_ = options.make_sources(task ? std::optional(task->pid) : std::nullopt);
-    }
+    if (auto gpu = open_gpu_load(options.gpu)) sources_.push_back(std::move(gpu));
     sampler_.emplace(system_, sampling, task);
     sink_.emplace(system_, sampling, sampler_->events(), options.compression, destination_);
   }

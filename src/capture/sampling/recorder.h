@@ -2,7 +2,6 @@
 // --delay and --control.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,6 +9,7 @@
 
 #include "base/function_ref.h"
 #include "capture/sampling/file/file_totals.h"
+#include "capture/sampling/gpu_load.h"
 #include "capture/sampling/options.h"
 #include "capture/sampling/series_source.h"
 #include "host/workload.h"
@@ -25,8 +25,7 @@ struct RecorderOptions {
   std::optional<int> compression;  // zstd's level.
   int64_t delay_milliseconds = 0;  // If negative, it waits for "enable" from `control`.
   std::string control;
-  // Called once the workload has a pid, and before it runs. May be empty.
-  std::function<SeriesSources(std::optional<int32_t> workload)> make_sources;
+  GpuLoadOptions gpu;
 };
 
 struct RecorderResult {

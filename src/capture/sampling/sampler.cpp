@@ -127,13 +127,14 @@ void Sampler::poll_source(SeriesSource& source, const std::stop_token& stop) {
   std::condition_variable_any never;
   std::unique_lock lock(mutex);
   try {
-    backlog_.add({.measured = source.poll(now_on(options_.clock))});
+    backlog_.add({.measured = source.poll(now_on(options_.clock), false)});
     auto next = std::chrono::steady_clock::now();
-    do {
+    for (bool is_last = false; !is_last;) {
       next = std::max(next + interval, std::chrono::steady_clock::now());
       never.wait_until(lock, stop, next, [] { return false; });
-      backlog_.add({.measured = source.poll(now_on(options_.clock))});
-    } while (!stop.stop_requested());
+      is_last = stop.stop_requested();
+      backlog_.add({.measured = source.poll(now_on(options_.clock), is_last)});
+    }
   } catch (const Error& error) {
     backlog_.add({.warning = error.what()});
   }

@@ -17,7 +17,7 @@ class SeriesSource {
   virtual Time interval() const = 0;
   // What is new since the last call. It is called on a thread of its own: as sampling starts, after
   // each interval, and as it ends. An Error stops this source alone, and becomes a warning.
-  virtual Measured poll(Time now) = 0;
+  virtual Measured poll(Time now, bool is_last) = 0;
 };
 
 }  // namespace hotline::capture

@@ -146,8 +146,9 @@ class ClientSource : public Source {
     }
     if (!poll.details_begin) return;
     for (const auto& [subject, mebibytes] : sums.process_memory) {
-      tracks.add({device, subject.second, "MiB", SeriesRole::Other, subject.first},
-                 poll.detail(mebibytes));
+      tracks.add(
+          {device, subject.second, "MiB", SeriesRole::Other, subject.first, poll.detail_period},
+          poll.detail(mebibytes));
     }
   }
 

@@ -9,7 +9,7 @@
 namespace hotline::gpu::live {
 
 Monitor::Monitor(const host::System& system, Time period, std::string device_filter)
-    : sampler_(system, {.period = period, .always_seeks_clients = true}),
+    : sampler_(system, {.period = period}),
       devices_(sampler_.devices()),
       period_(period),
       device_filter_(std::move(device_filter)) {

@@ -50,6 +50,7 @@ struct SampleStream {
   int type = 0;
   Quantity quantity;
   uint32_t nvml::Utilization::* fallback = nullptr;  // To ask for, where there is no buffer.
+  Time period = 0;                                   // Zero until the buffer has shown it.
   uint64_t last_micros = 0;
   Time covered_until = 0;
 };
@@ -75,18 +76,18 @@ class Gpu {
       processes_until_ = poll.end;
       return;
     }
-    for (SampleStream& stream : streams_) read_stream(poll, clock, stream, tracks);
+    // The buffers keep many seconds, so there is no hurry.
     if (!poll.details_begin) return;
+    for (SampleStream& stream : streams_) read_stream(poll, clock, stream, tracks);
     read_levels(poll, tracks);
-    read_process_load(clock, tracks);
+    read_process_load(poll, clock, tracks);
     read_process_memory(poll, tracks);
   }
 
  private:
   void read_stream(const Poll& poll, const WallClock& clock, SampleStream& stream, Tracks& tracks) {
-    Time& period = stream.quantity.resolution;
-    // The buffer keeps many seconds, so there is no hurry.
-    if (period != 0 && !poll.details_begin) return;
+    Time& period = stream.period;
+
     int type = 0;
     std::vector<nvml::Sample> samples;
     fetch(samples, [&](nvml::Sample* items, uint32_t* count) {
@@ -98,6 +99,7 @@ class Gpu {
     if (type != nvml::kUnsignedIntValue) samples.clear();
     if (period == 0) period = period_of(samples, clock);
     if (period == 0) return ask_for_load(poll, stream, tracks);
+    if (stream.quantity.resolution == 0) stream.quantity.resolution = period;
     for (const nvml::Sample& sample : samples) {
       const Time end = clock.time_of(sample.wall_micros);
       stream.last_micros = sample.wall_micros;
@@ -125,15 +127,14 @@ class Gpu {
   void ask_for_load(const Poll& poll, SampleStream& stream, Tracks& tracks) const {
     nvml::Utilization load{};
     if (stream.fallback == nullptr || library_.utilization(handle_, &load) != nvml::Success) return;
-    Quantity quantity = stream.quantity;
-    quantity.resolution = kLongestWindow;
-    tracks.add(quantity, poll.reading(load.*stream.fallback));
+    stream.quantity.resolution = std::max(kLongestWindow, poll.detail_period);
+    tracks.add(stream.quantity, poll.detail(load.*stream.fallback));
     stream.covered_until = poll.end;
   }
 
   void read_levels(const Poll& poll, Tracks& tracks) const {
     const auto add = [&](const char* name, const char* unit, double value, Time window = 0) {
-      const Time resolution = std::max(window, poll.end - *poll.details_begin);
+      const Time resolution = std::max(window, poll.detail_period);
       tracks.add({name_, name, unit, SeriesRole::Other, std::nullopt, resolution},
                  poll.detail(value));
     };
@@ -159,7 +160,7 @@ class Gpu {
   }
 
   // The driver lists each process that has worked since the given time, with its mean load.
-  void read_process_load(const WallClock& clock, Tracks& tracks) {
+  void read_process_load(const Poll& poll, const WallClock& clock, Tracks& tracks) {
     std::vector<nvml::ProcessSample> samples;
     const nvml::Status status = fetch(samples, [&](nvml::ProcessSample* items, uint32_t* count) {
       return library_.process_samples(handle_, items, count, process_micros_);
@@ -179,7 +180,7 @@ class Gpu {
     const Time end = clock.time_of(process_micros_);
     if (end <= processes_until_) return;
     const Time begin = std::exchange(processes_until_, end);
-    const Time resolution = std::max(streams_[0].quantity.resolution, end - begin);
+    const Time resolution = std::max(kLongestWindow, poll.detail_period);
     std::set<uint32_t> seen;
     for (const nvml::ProcessSample& sample : samples) {
       if (!seen.insert(sample.pid).second) continue;
@@ -206,8 +207,7 @@ class Gpu {
       }
     }
     for (const auto& [pid, bytes] : used) {
-      tracks.add({name_, "memory used", "MiB", SeriesRole::Other, name_of(pid),
-                  poll.end - *poll.details_begin},
+      tracks.add({name_, "memory used", "MiB", SeriesRole::Other, name_of(pid), poll.detail_period},
                  poll.detail(static_cast<double>(bytes) / kMebibyte));
     }
     std::erase_if(names_, [&](const auto& entry) { return !used.contains(entry.first); });

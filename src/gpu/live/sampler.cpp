@@ -34,7 +34,9 @@ Sampler::Sampler(const host::System& system, const SamplerOptions& options) : op
                       card.driver == "panthor" ? 3 : 1, path));
     }
   }
-  if (!devices_.empty() || options.always_seeks_clients) {
+  // A container can have the devices without their folders in sysfs, and so can another root.
+  const bool is_unlisted = !system.exists("/sys/class/drm") && system.exists("/dev/dri");
+  if (!devices_.empty() || is_unlisted || !system.path("").empty()) {
     sources_.push_back(make_client_source(system, std::move(clients)));
   }
   if (auto nvidia = open_nvidia_source(system, devices_, notes_))
@@ -43,7 +45,8 @@ Sampler::Sampler(const host::System& system, const SamplerOptions& options) : op
 
 std::vector<Track> Sampler::poll(Time now, bool is_last) {
   if (last_poll_ && now <= *last_poll_) return {};
-  Poll poll{last_poll_.value_or(now), now};
+  Poll poll{last_poll_.value_or(now), now, std::nullopt,
+            std::max(options_.period, options_.detail_period)};
   last_poll_ = now;
   if (poll.is_first()) {
     last_details_ = now;

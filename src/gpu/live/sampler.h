@@ -12,10 +12,8 @@ namespace hotline::gpu::live {
 
 struct SamplerOptions {
   Time period = 100 * kMillisecond;
-  // Memory, sensors and the processes of NVIDIA GPUs are read no more often than this.
+  // Memory, sensors and NVIDIA GPUs are read no more often than this.
   Time detail_period = 0;
-  // Look for DRM clients even where no card is listed, as in a container without /sys/class/drm.
-  bool always_seeks_clients = false;
 };
 
 class Sampler {

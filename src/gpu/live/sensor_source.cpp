@@ -47,7 +47,7 @@ class SensorSource : public Source {
         reading.value =
             static_cast<double>(*now - *before) * sensor.scale * 1e9 / static_cast<double>(length);
       }
-      sensor.quantity.resolution = std::max(sensor.quantity.resolution, length);
+      sensor.quantity.resolution = poll.detail_period;
       tracks.add(sensor.quantity, reading);
     }
   }

@@ -11,6 +11,7 @@ struct Poll {
   Time end = 0;
   // Figures that move slowly or cost much are wanted in some polls only, for the time from here.
   std::optional<Time> details_begin;
+  Time detail_period = 0;
 
   bool is_first() const { return begin == end; }
   Reading reading(double value) const { return {begin, end, value}; }
@@ -25,7 +26,7 @@ class Source {
   virtual ~Source() = default;
 
   // Adds what it has learnt since the last poll, and never throws for a figure that is missing.
-  // A quantity whose resolution is left at zero gets the polling period.
+  // A quantity's resolution never changes; left at zero, it is the polling period.
   virtual void read(const Poll& poll, Tracks& tracks) = 0;
 };
 
