@@ -10,6 +10,7 @@ std::vector<CommandEntry> all_commands() {
       stat_record_command(),
       stat_report_command(),
       list_command(),
+      doctor_command(),
 
       // Analyse.
       report_command(),

@@ -7,6 +7,7 @@ namespace hotline::cli {
 
 CommandEntry annotate_command();
 CommandEntry buildid_list_command();
+CommandEntry doctor_command();
 CommandEntry evlist_command();
 CommandEntry record_command();
 CommandEntry list_command();

@@ -2,6 +2,7 @@ hotline_layer(text LEVEL 4
   USES
     analysis
     base
+    capture
     disasm
     events
     formula

@@ -65,9 +65,7 @@ class Recorder {
     if (workload_ && !has_ended_workload_) result.exit_status = result.workload->status;
     if (!result.is_whole && result.exit_status == 0) result.exit_status = 1;
     result.totals = sink_->totals();
-    result.sees_kernel = std::ranges::any_of(sampler_->events().attributes, [](const auto& event) {
-      return event.attr.exclude_kernel == 0;
-    });
+    result.misses_kernel_time = result.workload && misses_kernel_time(*result.workload);
     return result;
   }
 
@@ -93,6 +91,12 @@ class Recorder {
     if (host::target_is_running(system_, target)) return true;
     end_workload();
     return false;
+  }
+
+  bool misses_kernel_time(const host::WorkloadExit& workload) const {
+    constexpr Time kNotable = 20 * kNanosPerMillisecond;
+    return workload.system_nanos > std::max(kNotable, workload.user_nanos / 20) &&
+           !host::Permissions::read(system_).allows(host::Privilege::Kernel);
   }
 
   // False after "stop".

@@ -31,7 +31,8 @@ struct RecorderOptions {
 struct RecorderResult {
   FileTotals totals;
   Time length = 0;
-  bool sees_kernel = false;
+  // The workload spent a notable time in the kernel, which this user may not sample.
+  bool misses_kernel_time = false;
   bool is_whole = true;  // False if writing failed on the way. The user has been told.
   std::optional<host::WorkloadExit> workload;
   int exit_status = 0;

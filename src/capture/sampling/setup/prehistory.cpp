@@ -72,6 +72,16 @@ std::optional<Mapped> parse_maps_line(std::string_view line) {
   return mapped;
 }
 
+Mapped kernel_mapping(const host::System& system, std::string path, std::string_view notes) {
+  const std::string bytes = read_small_file(system.path(notes)).value_or("");
+  return {.task = {-1, 0},
+          .path = std::move(path),
+          .privilege = Privilege::Kernel,
+          .build_id = binary::build_id_in_notes(as_bytes(bytes))};
+}
+
+}  // namespace
+
 // It is near the top of the list, so this need not wait for the kernel to print the rest.
 uint64_t address_of_kernel_text(const host::System& system) {
   std::ifstream symbols(system.path("/proc/kallsyms"));
@@ -82,16 +92,6 @@ uint64_t address_of_kernel_text(const host::System& system) {
   }
   return 0;
 }
-
-Mapped kernel_mapping(const host::System& system, std::string path, std::string_view notes) {
-  const std::string bytes = read_small_file(system.path(notes)).value_or("");
-  return {.task = {-1, 0},
-          .path = std::move(path),
-          .privilege = Privilege::Kernel,
-          .build_id = binary::build_id_in_notes(as_bytes(bytes))};
-}
-
-}  // namespace
 
 void add_kernel_mappings(const host::System& system, Batch& batch) {
   constexpr uint64_t kUpperHalf = uint64_t{1} << 63;

@@ -10,6 +10,9 @@
 
 namespace hotline::capture {
 
+// 0 if the kernel hides its addresses from this user.
+uint64_t address_of_kernel_text(const host::System& system);
+
 void add_kernel_mappings(const host::System& system, Batch& batch);
 void add_task_name(const host::Task& task, Batch& batch);
 // Their names, and the mappings of their processes.
