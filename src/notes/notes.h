@@ -1,6 +1,6 @@
 // What hotline adds to a perf.data: names, series, and facts about the recording itself. A note
-// rides in a FINISHED_ROUND record, whose body every other reader skips, so it can be written
-// while recording and needs no header. docs/file-format.md is the specification.
+// rides in a record of the retired type EVENT_TYPE, which other readers know and skip, so it can be
+// written while recording. docs/file-format.md is the specification.
 #pragma once
 
 #include <cstdint>

@@ -87,7 +87,7 @@ Notes read_notes(std::span<const perfdata::OtherRecord> records) {
   uint64_t damaged = 0;
   uint16_t latest_version = kVersion;
   for (const perfdata::OtherRecord& other : records) {
-    if (other.record.type() != perfdata::RecordType::FinishedRound) continue;
+    if (other.record.type() != perfdata::RecordType::EventType) continue;
     ByteReader body = other.record.reader();
     if (body.remaining() < sizeof(NoteHeader)) continue;
     const auto header = body.read<NoteHeader>();

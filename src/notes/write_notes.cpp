@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "notes/layout.h"
 #include "notes/notes.h"
 #include "perfdata/writing/records.h"
@@ -9,6 +11,8 @@ namespace {
 constexpr size_t kLongestText = 4096;
 constexpr size_t kLongestSymbol = 48 << 10;
 constexpr size_t kFullNote = 12 << 10;
+// perf warns of a record of this type that is shorter than it was when it had a use.
+constexpr size_t kSmallestRecord = 80;
 
 void put_text(ByteWriter& out, std::string_view text, size_t limit = kLongestText) {
   out.c_string(text.substr(0, std::min(limit, text.find('\0'))));
@@ -16,12 +20,13 @@ void put_text(ByteWriter& out, std::string_view text, size_t limit = kLongestTex
 
 template <typename PutBody>
 void put_note(ByteWriter& out, Kind kind, PutBody put_body) {
-  const size_t start = perfdata::begin_record(out, perfdata::RecordType::FinishedRound);
+  const size_t start = perfdata::begin_record(out, perfdata::RecordType::EventType);
   const size_t header = out.size();
   out.zeros(sizeof(NoteHeader));
   put_body();
   const auto size = static_cast<uint32_t>(out.size() - header - sizeof(NoteHeader));
   out.patch(header, NoteHeader{kSignature, kVersion, kind, size});
+  out.zeros(kSmallestRecord - std::min(kSmallestRecord, out.size() - start));
   perfdata::end_record(out, start);
 }
 

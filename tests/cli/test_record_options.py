@@ -41,7 +41,7 @@ def names_of(bits, names):
 @pytest.mark.parametrize("line", [
     "-e cycles -F 500 -b",
     "-e cycles:u -F 500 -j any_call,u",
-    "-e cycles -F 500 -j k",
+    "-e cycles -F 500 -j any,k",
     "-e branches -c 100003 -j cond,ind_jmp,any_ret,save_type,no_cycles",
     "-e cycles -F 500 --call-graph lbr",
     "-e instructions:k -c 5000 --call-graph fp",

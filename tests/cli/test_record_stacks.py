@@ -52,14 +52,16 @@ def test_a_stack_too_deep_for_its_copy_shows_in_the_verdict(tmp_path, shapes):
     assert "stacks are cut" in hotline("report", "--stdio", "-i", recording).stderr
 
 
-def test_files_are_small_private_and_hold_no_stack_memory(tmp_path, shapes):
-    secret = {"PASSWORD": "correct-horse-battery"}
-    recording = record(tmp_path / "r", "-F", 4000, shapes, "plain", 200, env=secret)
+def test_files_are_small_and_private(tmp_path, shapes):
+    recording = record(tmp_path / "r", "-F", 4000, shapes, "plain", 200)
     assert recording.stat().st_size / len(samples(recording)) < 400
     assert recording.stat().st_mode & 0o777 == 0o600
-    assert b"correct-horse" not in recording.read_bytes()
-    asked = record(tmp_path / "d", "--call-graph", "dwarf,65528", shapes, "plain", 20, env=secret)
-    assert b"correct-horse" in asked.read_bytes()
+
+
+@pytest.mark.parametrize("flags", [[], ["--off-cpu"], ["--call-graph", "dwarf"]])
+def test_stack_memory_is_kept_only_when_asked_for(tmp_path, shapes, flags):
+    recording = record(tmp_path / "r", *flags, shapes, "deep", 30)
+    assert (b"\2" * 64 in recording.read_bytes()) == ("dwarf" in flags)
 
 
 def test_names_travel_to_another_machine(tmp_path, shapes):
