@@ -15,7 +15,6 @@ oa-metrics:
 	  { echo "Intel's GPU metric definitions are left out; see docs/gpu-oa.md" >&2; test -z "$(OA_METRICS)"; }
 
 demo: all
-	@tools/install-packages demo
 	@cmake --build $(BUILD) --target island
 	@examples/demo $(BUILD)/hotline $(BUILD)/examples/island $(BUILD)/examples
 

@@ -7,6 +7,7 @@
 #include "capture/sampling/options.h"
 #include "capture/sampling/setup/plan.h"
 #include "capture/sampling/setup/prehistory.h"
+#include "gpu/live/sampler.h"
 #include "host/perf_event.h"
 #include "host/pmu.h"
 #include "host/topology.h"
@@ -33,18 +34,21 @@ class Doctor {
     const host::EventScope whole_cpu{.cpu = static_cast<int>(host::online_cpus(system_).front())};
     const Check kernel =
         try_event("Kernel code", with_kernel, {0}, "time in the kernel is sampled too");
-    return {try_event("Own programs", user_clock(), {0}, "run, record and stat work"),
-            kernel,
-            try_event("Whole system", user_clock(), whole_cpu, "-a, -C and -G work"),
-            check_cycles("Hardware counters", 0, "cycles, instructions and the PMU's own events"),
-            check_cycles("Branch records", PERF_SAMPLE_BRANCH_ANY, "-b and -j work"),
-            check_kernel_symbols(),
-            check_tracepoints(kernel),
-            check_deep_stacks(),
-            check_waiting_stacks(kernel),
-            check_locked_memory(),
-            check_sample_rate(),
-            check_open_files()};
+    std::vector<Check> checks = {
+        try_event("Own programs", user_clock(), {0}, "run, record and stat work"),
+        kernel,
+        try_event("Whole system", user_clock(), whole_cpu, "-a, -C and -G work"),
+        check_cycles("Hardware counters", 0, "cycles, instructions and the PMU's own events"),
+        check_cycles("Branch records", PERF_SAMPLE_BRANCH_ANY, "-b and -j work"),
+        check_kernel_symbols(),
+        check_tracepoints(kernel),
+        check_deep_stacks(),
+        check_waiting_stacks(kernel),
+        check_locked_memory(),
+        check_sample_rate(),
+        check_open_files()};
+    add_gpu_checks(checks);
+    return checks;
   }
 
  private:
@@ -147,6 +151,15 @@ class Doctor {
       return {name, false, host::explain_open_failure(system_, user_clock(), {0}, EMFILE)};
     }
     return {name, true, fmt::format("-p can attach to about {} threads", threads)};
+  }
+
+  void add_gpu_checks(std::vector<Check>& checks) const {
+    const gpu::live::Sampler gpus(system_, {});
+    for (const std::string& device : gpus.devices()) checks.push_back({"GPU", true, device});
+    if (gpus.devices().empty()) {
+      checks.push_back({"GPU", false, "there is no DRM render node and no working NVIDIA driver"});
+    }
+    for (const std::string& gap : gpus.notes()) checks.push_back({"GPU source", false, gap});
   }
 
   const host::System& system_;

@@ -5,6 +5,7 @@ namespace hotline::cli {
 std::vector<CommandEntry> all_commands() {
   return {
       // Capture.
+      run_command(),
       record_command(),
       stat_command(),
       stat_record_command(),

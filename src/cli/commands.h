@@ -16,6 +16,7 @@ CommandEntry gpu_report_command();
 CommandEntry gpu_top_command();
 CommandEntry html_command();
 CommandEntry report_command();
+CommandEntry run_command();
 CommandEntry script_command();
 CommandEntry stat_command();
 CommandEntry stat_record_command();

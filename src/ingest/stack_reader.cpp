@@ -1,6 +1,7 @@
 #include "ingest/stack_reader.h"
 
 #include "base/words.h"
+#include "notes/cut_mark.h"
 
 namespace hotline::ingest {
 namespace {
@@ -54,11 +55,11 @@ std::span<const LocationId> StackReader::read(const ParsedSample& sample) {
   }
   if (source == UserStack::BranchRecords) add_branch_calls(sample);
   if (source == UserStack::Memory && !has_user_frame_) {
-    const auto cut = unwinding_.add_frames(sample.attr, sample.tail, frames_);
-    if (cut && frames_.empty()) frames_.push_back(sample.location);
-    if (cut) end_user_stack(*cut);
+    const auto ending = unwinding_.add_frames(sample.attr, sample.tail, frames_);
+    if (ending && frames_.empty()) frames_.push_back(sample.location);
+    if (ending) end_user_stack(*ending);
   } else if (sample.role != notes::EventRole::Plain && has_user_frame_) {
-    end_user_stack(notes::cut_of(callchain));
+    end_user_stack(notes::ending_of(callchain));
   }
   if (frames_.empty()) frames_.push_back(sample.location);
   return frames_;
@@ -99,15 +100,16 @@ void StackReader::add_branch_calls(const ParsedSample& sample) {
   for (size_t i = 0; i < calls.size(); ++i) {
     frames_.push_back(locator_.locate({calls[i].from}, Privilege::User));
   }
-  end_user_stack(calls.size() >= branch_capacity_ ? notes::Cut::BeyondLimit : notes::Cut::None);
+  end_user_stack(calls.size() >= branch_capacity_ ? StackEnding::BeyondLimit
+                                                  : StackEnding::ThreadEntry);
 }
 
-void StackReader::end_user_stack(notes::Cut cut) {
+void StackReader::end_user_stack(StackEnding ending) {
   ++counts_.user_stacks;
-  if (cut == notes::Cut::None) return;
-  if (cut == notes::Cut::BeyondCopy) ++counts_.stacks_beyond_copy;
-  if (cut == notes::Cut::NoRules) ++counts_.stacks_without_rules;
-  if (cut == notes::Cut::BeyondLimit) ++counts_.stacks_beyond_limit;
+  if (ending == StackEnding::ThreadEntry) return;
+  if (ending == StackEnding::BeyondCopy) ++counts_.stacks_beyond_copy;
+  if (ending == StackEnding::NoRules) ++counts_.stacks_without_rules;
+  if (ending == StackEnding::BeyondLimit) ++counts_.stacks_beyond_limit;
   frames_.push_back(locator_.cut_marker());
 }
 

@@ -34,7 +34,7 @@ class StackReader {
  private:
   void add_callchain(perfdata::Words callchain, bool with_user_callers);
   void add_branch_calls(const ParsedSample& sample);
-  void end_user_stack(notes::Cut cut);
+  void end_user_stack(StackEnding ending);
 
   const Job& job_;
   Locator& locator_;

@@ -32,12 +32,12 @@ std::optional<unwind::CodeRange> ModuleRules::code_in(const process::Region& reg
       .is_vdso = module.kind == ModuleKind::Vdso};
 }
 
-std::optional<notes::Cut> StackUnwinding::add_frames(const perf_event_attr& attr,
-                                                     const perfdata::SampleTail& sample,
-                                                     std::vector<LocationId>& frames) {
+std::optional<StackEnding> StackUnwinding::add_frames(const perf_event_attr& attr,
+                                                      const perfdata::SampleTail& sample,
+                                                      std::vector<LocationId>& frames) {
   if (sample.user_abi == PERF_SAMPLE_REGS_ABI_NONE) return std::nullopt;
   const unwind::Machine* const machine = rules_.machine();
-  if (machine == nullptr) return notes::Cut::NoRules;
+  if (machine == nullptr) return StackEnding::NoRules;
   if (!unwinder_) unwinder_.emplace(*machine);
 
   const unwind::Walk walk = unwinder_->walk(
@@ -51,8 +51,7 @@ std::optional<notes::Cut> StackUnwinding::add_frames(const perf_event_attr& attr
     frames.push_back(
         locator_.locate(frame.address - (frame.is_return_address ? 1 : 0), Privilege::User));
   }
-  if (walk.ending == unwind::Ending::ThreadEntry) return notes::Cut::None;
-  return walk.ending == unwind::Ending::BeyondCopy ? notes::Cut::BeyondCopy : notes::Cut::NoRules;
+  return walk.ending;
 }
 
 }  // namespace hotline::ingest

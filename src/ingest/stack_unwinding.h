@@ -7,7 +7,6 @@
 
 #include "base/lazy.h"
 #include "ingest/locator.h"
-#include "notes/cut_mark.h"
 #include "perfdata/sample.h"
 #include "symbols/binaries.h"
 #include "unwind/unwinder.h"
@@ -40,9 +39,9 @@ class StackUnwinding {
 
   // Appends the user frames of the sample that the locator has entered, and says how they end.
   // Nothing if the thread had no user stack.
-  std::optional<notes::Cut> add_frames(const perf_event_attr& attr,
-                                       const perfdata::SampleTail& sample,
-                                       std::vector<LocationId>& frames);
+  std::optional<StackEnding> add_frames(const perf_event_attr& attr,
+                                        const perfdata::SampleTail& sample,
+                                        std::vector<LocationId>& frames);
 
  private:
   const ModuleRules& rules_;

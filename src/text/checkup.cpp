@@ -16,8 +16,9 @@ struct Advice {
 
 // Advice ends as in "...; to allow it: sudo sysctl ...". Here the command stands alone.
 Advice split_advice(std::string_view detail) {
-  const size_t fix = detail.rfind(": sudo ");
-  if (fix == std::string_view::npos) return {detail};
+  const size_t fix = detail.rfind(": ", detail.rfind(" sudo "));
+  if (fix == std::string_view::npos || detail.find(" sudo ", fix) == std::string_view::npos)
+    return {detail};
   return {detail.substr(0, std::min(fix, detail.rfind("; ", fix))), detail.substr(fix + 2)};
 }
 

@@ -29,14 +29,14 @@ class Unwinder::Pass {
   Walk run() {
     owner_.frames_.clear();
     locate({cursor_.program_counter()});
-    const Ending ending = climb();
+    const StackEnding ending = climb();
     return {owner_.frames_, ending, last_return_slot_};
   }
 
   bool lacked_register() const { return lack_ == Lack::Register; }
 
  private:
-  Ending climb() {
+  StackEnding climb() {
     // Each frame but the first takes a word of the stack, so more than this means a loop.
     const size_t most_frames = stack_.bytes.size() / kWord + 2;
     while (owner_.frames_.size() < most_frames) {
@@ -46,20 +46,20 @@ class Unwinder::Pass {
       last_return_slot_ = cursor_.return_slot();
 
       const Rule rule = rule_for(frame);
-      if (rule.kind == Rule::Kind::ThreadEntry) return Ending::ThreadEntry;
+      if (rule.kind == Rule::Kind::ThreadEntry) return StackEnding::ThreadEntry;
       // No call comes before the code that a signal handler returns to.
       if (rule.kind == Rule::Kind::SignalReturn) owner_.frames_.back().is_return_address = false;
       lack_ = step(rule, frame);
-      if (lack_ == Lack::Memory) return Ending::BeyondCopy;
+      if (lack_ == Lack::Memory) return StackEnding::BeyondCopy;
       if (lack_ != Lack::None || !has_climbed(frame)) break;
       // Coroutine libraries end a stack with a return address of zero.
       if (cursor_.program_counter() == 0 && rule.kind != Rule::Kind::Missing) {
-        return Ending::ThreadEntry;
+        return StackEnding::ThreadEntry;
       }
       came_from_vdso_ = code_.is_vdso;
       if (!locate_caller()) break;
     }
-    return Ending::NoRules;
+    return StackEnding::NoRules;
   }
 
   Rule rule_for(const Frame& frame) {

@@ -10,6 +10,7 @@
 #include "base/address.h"
 #include "base/function_ref.h"
 #include "base/pages.h"
+#include "base/stack_ending.h"
 #include "unwind/code_rules.h"
 #include "unwind/machine.h"
 #include "unwind/thread_state.h"
@@ -39,15 +40,9 @@ struct Frame {
   bool operator==(const Frame&) const = default;
 };
 
-enum class Ending : uint8_t {
-  ThreadEntry,  // The stack is complete.
-  BeyondCopy,   // The next frame lies outside the stack memory that was copied.
-  NoRules,      // Nothing says where the next frame is.
-};
-
 struct Walk {
   std::span<const Frame> frames;  // Leaf first. Valid until the Unwinder's next walk.
-  Ending ending = Ending::NoRules;
+  StackEnding ending = StackEnding::NoRules;
   // Where on the stack the last frame's address lies; 0 if it came from a register.
   uint64_t last_return_slot = 0;
 };

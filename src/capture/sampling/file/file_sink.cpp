@@ -83,7 +83,8 @@ void FileSink::add_sample(const Sample& sample, const Processes& processes) {
   names_.note(sample, processes);
 
   ++totals_.samples;
-  if (notes::cut_of(perfdata::Words(std::as_bytes(sample.callchain))) != notes::Cut::None) {
+  if (notes::ending_of(perfdata::Words(std::as_bytes(sample.callchain))) !=
+      StackEnding::ThreadEntry) {
     ++totals_.cut_stacks;
   }
   auto& times = writer_.features().sample_times;

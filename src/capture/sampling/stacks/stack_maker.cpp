@@ -7,7 +7,6 @@
 namespace hotline::capture {
 namespace {
 
-using unwind::Ending;
 using unwind::Frame;
 using unwind::Walk;
 
@@ -36,19 +35,14 @@ bool calls_agree(std::span<const Frame> frames, const Process& process) {
   return true;
 }
 
-notes::Cut cut_at(Ending ending) {
-  if (ending == Ending::ThreadEntry) return notes::Cut::None;
-  return ending == Ending::BeyondCopy ? notes::Cut::BeyondCopy : notes::Cut::NoRules;
-}
-
-void append(std::span<const Frame> frames, Ending ending, Callchain& chain) {
+void append(std::span<const Frame> frames, StackEnding ending, Callchain& chain) {
   if (frames.empty()) return;
   for (size_t i = 0; i < std::min(frames.size(), kMostFrames); ++i) {
     // Readers take the address after a context word as exact, and the others as return addresses.
     if (!frames[i].is_return_address) chain.push_back(PERF_CONTEXT_USER);
     chain.push_back(frames[i].address.value);
   }
-  notes::mark_cut(chain, frames.size() > kMostFrames ? notes::Cut::BeyondLimit : cut_at(ending));
+  notes::mark_cut(chain, frames.size() > kMostFrames ? StackEnding::BeyondLimit : ending);
 }
 
 }  // namespace
@@ -75,13 +69,14 @@ void StackMaker::add_sampled(const perf_event_attr& attr, const perfdata::Sample
   const unwind::Registers registers =
       machine_.registers_of_sample(attr.sample_regs_user, tail.user_registers.bytes());
   const Walk copied = walk(registers, tail.user_stack, process);
-  if (copied.ending == Ending::ThreadEntry) joiner_.remember(head.tid, copied.frames, head.time);
-  if (copied.ending != Ending::BeyondCopy || process == nullptr) {
+  if (copied.ending == StackEnding::ThreadEntry)
+    joiner_.remember(head.tid, copied.frames, head.time);
+  if (copied.ending != StackEnding::BeyondCopy || process == nullptr) {
     return append(copied.frames, copied.ending, chain);
   }
   frames_.assign(copied.frames.begin(), copied.frames.end());
   const bool is_joined = join(head, registers, tail.user_stack, copied.last_return_slot, *process);
-  append(frames_, is_joined ? Ending::ThreadEntry : Ending::BeyondCopy, chain);
+  append(frames_, is_joined ? StackEnding::ThreadEntry : StackEnding::BeyondCopy, chain);
 }
 
 // The freshest evidence comes first: this round's look at the thread, a new look, older stacks.
@@ -109,7 +104,7 @@ bool StackMaker::join_live(int32_t tid, const unwind::Registers& registers, Byte
   }
   memory_.assign(copy.begin(), copy.end());
   const Walk whole = walk_into_live_memory(tid, registers, process);
-  if (whole.ending != Ending::ThreadEntry || whole.frames.size() < frames_.size() ||
+  if (whole.ending != StackEnding::ThreadEntry || whole.frames.size() < frames_.size() ||
       !calls_agree(whole.frames.subspan(frames_.size() - 1), process)) {
     return false;
   }
@@ -124,7 +119,7 @@ Walk StackMaker::walk_into_live_memory(int32_t tid, const unwind::Registers& reg
     const uint64_t end = registers[machine_.stack_pointer] + memory_.size();
     const bool has_more = read_live_memory(tid, end, wanted, memory_) == wanted;
     const Walk result = walk(registers, memory_, &process);
-    if (result.ending != Ending::BeyondCopy || !has_more || memory_.size() >= kLargestStack) {
+    if (result.ending != StackEnding::BeyondCopy || !has_more || memory_.size() >= kLargestStack) {
       return result;
     }
   }
@@ -139,9 +134,9 @@ void StackMaker::add_sleeping(TaskIds task, const Process& process, Callchain& c
   memory_.clear();
   const Walk plain = walk_into_live_memory(task.tid, registers, process);
   frames_.assign(plain.frames.begin(), plain.frames.end());
-  const bool is_guessed = plain.ending == Ending::NoRules && !frames_.empty() &&
+  const bool is_guessed = plain.ending == StackEnding::NoRules && !frames_.empty() &&
                           guess_frame_pointer(registers, process);
-  append(frames_, is_guessed ? Ending::ThreadEntry : plain.ending, chain);
+  append(frames_, is_guessed ? StackEnding::ThreadEntry : plain.ending, chain);
 }
 
 // /proc does not tell a sleeping thread's frame pointer. If a frame needs it, it points just below
@@ -155,7 +150,7 @@ bool StackMaker::guess_frame_pointer(unwind::Registers registers, const Process&
     ++tries;
     registers.set(machine_.frame_pointer, slot - kWord);
     const Walk tried = walk(registers, memory_, &process);
-    if (tried.ending == Ending::ThreadEntry && tried.frames.size() > frames_.size() &&
+    if (tried.ending == StackEnding::ThreadEntry && tried.frames.size() > frames_.size() &&
         calls_agree(tried.frames.subspan(frames_.size() - 1), process)) {
       frames_.assign(tried.frames.begin(), tried.frames.end());
       return true;

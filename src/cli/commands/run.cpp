@@ -1,0 +1,100 @@
+#include <filesystem>
+
+#include "analysis/gpu_idle/gpu_idle.h"
+#include "base/output.h"
+#include "cli/commands.h"
+#include "cli/page_writer.h"
+#include "cli/recorder_options.h"
+#include "cli/recording_input.h"
+#include "host/permissions.h"
+#include "text/gpu_idle.h"
+#include "text/overview.h"
+
+namespace hotline::cli {
+namespace {
+
+constexpr size_t kFunctionsShown = 10;
+constexpr size_t kWaitsShown = 4;
+
+class Run final : public Command {
+ public:
+  OptionTable options() override {
+    return OptionTable{{"-o, --output PAGE",
+                        "The page; the recording gets its name with .data (default: hotline.html)",
+                        store_text(page_.path)},
+                       {"--no-off-cpu", "Do not record waiting", set(records_waiting_, false)}} +
+           page_option_table(page_) + sampling_options(recorder_);
+  }
+
+  int run(std::span<const std::string> command) override {
+    const host::Target& target = recorder_.sampling.target;
+    if (command.empty() && !target.has_tasks() && !target.is_system_wide()) {
+      fail_usage("name a command to run, as in: hotline run -- ./app");
+    }
+    recorder_.command.assign(command.begin(), command.end());
+    recorder_.path = recording_path();
+    recorder_.sampling.waiting = records_waiting_ && target.cpus.empty();
+    const capture::RecorderResult result = capture::record(recorder_, tell_user);
+    try {
+      present(result);
+    } catch (const Error& error) {
+      fail("{}; the recording is in {}", error.what(), recorder_.path);
+    }
+    return result.exit_status;
+  }
+
+ private:
+  std::string recording_path() const {
+    std::filesystem::path path = page_.path;
+    std::error_code unreadable;
+    const bool is_special = std::filesystem::is_other(path, unreadable) ||
+                            std::filesystem::is_directory(path, unreadable);
+    if (path == "-" || !path.has_filename() || is_special || path.extension() == ".data") {
+      fail_usage("-o names the page's file, such as out.html; the recording goes beside it");
+    }
+    return path.replace_extension(".data");
+  }
+
+  void present(const capture::RecorderResult& result) {
+    Progress progress;
+    RecordingInput input;
+    input.set_path(recorder_.path);
+    const Profile profile = input.load(page_load_options(), progress);
+    const analysis::Timeline timeline = analysis::make_timeline(profile, {});
+    const WrittenPage page = write_page(profile, input.binaries(), timeline, page_, progress);
+
+    const analysis::Overview overview = analysis::overview_of(profile, kFunctionsShown, kWaitsShown);
+    text::RunTimes times{result.length};
+    if (result.workload)
+      times = {result.length, result.workload->user_nanos, result.workload->system_nanos};
+    Output out = Output::standard();
+    text::write_overview(overview, profile, times, out);
+    if (!profile.series.empty()) out.put('\n');
+    text::write_gpu_idle_brief(
+        analysis::explain_gpu_idle(profile, timeline, {.idle_below = page_.idle_below}), profile,
+        out);
+    text::write_overview_verdict(overview, out);
+    out.finish();
+
+    for (const std::string& line : page.verdict) tell_user(line);
+    if (result.misses_kernel_time) {
+      tell_user("time in the kernel was not sampled; to allow it: " +
+                host::command_to_allow(host::Privilege::Kernel));
+    }
+    tell_user(page.announcement);
+    tell_user(fmt::format("for more in the terminal: hotline report -i {}", recorder_.path));
+  }
+
+  capture::RecorderOptions recorder_;
+  PageOptions page_;
+  bool records_waiting_ = true;
+};
+
+}  // namespace
+
+CommandEntry run_command() {
+  return {"run", "Profile a command: print where its time went, and write the page",
+          Operands::Workload, "[--] COMMAND...", make_command<Run>};
+}
+
+}  // namespace hotline::cli
