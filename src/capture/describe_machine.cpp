@@ -9,7 +9,7 @@
 
 #include "base/file.h"
 #include "base/words.h"
-#include "capture/clock.h"
+#include "host/clock.h"
 #include "host/pmu.h"
 #include "host/topology.h"
 
@@ -132,7 +132,7 @@ Features describe_machine(const host::System& system, clockid_t clock) {
   timespec resolution{};
   ::clock_getres(clock, &resolution);
   features.clock_resolution_nanos = resolution.tv_nsec;
-  features.clock = {clock, now_on(CLOCK_REALTIME), now_on(clock)};
+  features.clock = {clock, host::now(CLOCK_REALTIME), host::now(clock)};
   return features;
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "capture/clock.h"
+#include "host/clock.h"
 #include "process/task_records.h"
 
 namespace hotline::capture {
@@ -149,7 +149,7 @@ void Processor::end_round() {
       if (const Process* process = processes_.find(task.pid)) {
         stacks_->add_sleeping(task, *process, chain);
       }
-      return now_on(options_.clock);
+      return host::now(options_.clock);
     });
   }
   if (horizon_ - flushed_at_ < kFlushInterval) return;

@@ -4,9 +4,9 @@
 #include <csignal>
 
 #include "base/error.h"
-#include "capture/clock.h"
 #include "capture/sampling/file/file_sink.h"
 #include "capture/sampling/sampler.h"
+#include "host/clock.h"
 #include "host/control.h"
 #include "host/permissions.h"
 #include "host/stop_signals.h"
@@ -47,14 +47,14 @@ class Recorder {
   RecorderResult run() {
     for (const std::string& remark : sampler_->remarks()) tell_(remark);
     sampler_->start(*sink_, sources_);
-    started_at_ = now_on(CLOCK_MONOTONIC);
+    started_at_ = host::now(CLOCK_MONOTONIC);
     if (workload_) workload_->release();
     destination_.publish();
 
     RecorderResult result;
     try {
       while (keep_sampling()) continue;
-      result.length = now_on(CLOCK_MONOTONIC) - started_at_;
+      result.length = host::now(CLOCK_MONOTONIC) - started_at_;
       sampler_->finish();
     } catch (const Error& error) {
       sampler_->stop();
@@ -79,7 +79,7 @@ class Recorder {
     if (signal.revents != 0 || workload_exit.revents != 0) return false;
     if (command.revents != 0 && !obey_control()) return false;
 
-    const Time elapsed = now_on(CLOCK_MONOTONIC) - started_at_;
+    const Time elapsed = host::now(CLOCK_MONOTONIC) - started_at_;
     if (is_delayed_ &&
         std::cmp_greater_equal(elapsed / kNanosPerMillisecond, options_.delay_milliseconds)) {
       is_delayed_ = false;

@@ -4,10 +4,10 @@
 #include <chrono>
 
 #include "base/error.h"
-#include "capture/clock.h"
 #include "capture/sampling/draining/intake.h"
 #include "capture/sampling/processor.h"
 #include "capture/sampling/setup/prehistory.h"
+#include "host/clock.h"
 
 namespace hotline::capture {
 namespace {
@@ -127,13 +127,13 @@ void Sampler::poll_source(SeriesSource& source, const std::stop_token& stop) {
   std::condition_variable_any never;
   std::unique_lock lock(mutex);
   try {
-    backlog_.add({.measured = source.poll(now_on(options_.clock), false)});
+    backlog_.add({.measured = source.poll(host::now(options_.clock), false)});
     auto next = std::chrono::steady_clock::now();
     for (bool is_last = false; !is_last;) {
       next = std::max(next + interval, std::chrono::steady_clock::now());
       never.wait_until(lock, stop, next, [] { return false; });
       is_last = stop.stop_requested();
-      backlog_.add({.measured = source.poll(now_on(options_.clock), is_last)});
+      backlog_.add({.measured = source.poll(host::now(options_.clock), is_last)});
     }
   } catch (const Error& error) {
     backlog_.add({.warning = error.what()});
@@ -141,7 +141,7 @@ void Sampler::poll_source(SeriesSource& source, const std::stop_token& stop) {
 }
 
 Batch Sampler::drain(Time slack) {
-  Batch batch{.horizon = now_on(options_.clock) - slack};
+  Batch batch{.horizon = host::now(options_.clock) - slack};
   batch.records.reserve(last_batch_size_ * 2);
   const Pressure pressure = pressure_of(backlog_.bytes());
   rings_->drain([&](Channel channel, perfdata::Record record) {

@@ -63,7 +63,8 @@ class Run final : public Command {
     const analysis::Timeline timeline = analysis::make_timeline(profile, {});
     const WrittenPage page = write_page(profile, input.binaries(), timeline, page_, progress);
 
-    const analysis::Overview overview = analysis::overview_of(profile, kFunctionsShown, kWaitsShown);
+    const analysis::Overview overview =
+        analysis::overview_of(profile, kFunctionsShown, kWaitsShown);
     text::RunTimes times{result.length};
     if (result.workload)
       times = {result.length, result.workload->user_nanos, result.workload->system_nanos};
