@@ -42,7 +42,7 @@ lint:
 	tools/lint $(BUILD)
 
 format:
-	git ls-files -co --exclude-standard '*.cpp' '*.h' '*.c' | xargs clang-format-22 -i
+	git ls-files -co --exclude-standard '*.cpp' '*.h' '*.c' '*.cu' | xargs clang-format-22 -i
 
 clean:
 	rm -rf $(BUILD)
