@@ -20,6 +20,7 @@ class FilterOptions {
 
   bool needs_names() const { return !filter_.symbols.empty(); }
 
+  bool names_modules() const { return !filter_.dsos.empty(); }
   // --time as it was typed, or "".
   const std::string& time_text() const { return time_; }
 

@@ -79,16 +79,17 @@ Profile load(std::shared_ptr<const perfdata::Recording> recording, const LoadOpt
                 within_recording(options, profile.events),
                 find_jit_reuses(profile, binaries),
                 notes};
-  if (options.names) prefetch_kernel_symbols(job);
+  if (options.names && options.sought_code.empty()) prefetch_kernel_symbols(job);
 
   const uint64_t damaged = decode_samples(job, side_band.take_changes(), profile, progress);
   settle_rows(*recording, damaged, profile);
   date_waits_by_start(notes, profile.samples);
   find_time_range(profile);
   if (options.names) {
-    symbols::name_locations(profile, binaries,
-                            {options.inlines || options.source_lines, options.source_lines},
-                            progress);
+    symbols::name_locations(
+        profile, binaries,
+        {options.inlines || options.source_lines, options.source_lines, options.sought_code},
+        progress);
     progress.stage("checking stacks");
     judge_callchains(recording->attributes(), notes, profile);
   }

@@ -1,6 +1,8 @@
 // Which parts of a Profile a command needs. What is not asked for is not decoded.
 #pragma once
 
+#include <string_view>
+
 namespace hotline::ingest {
 
 struct LoadOptions {
@@ -13,6 +15,8 @@ struct LoadOptions {
   bool raw_fields = false;
   bool runtime_addresses = false;  // Location::load_bias.
   bool task_events = false;
+  // The one function whose code will be shown. Knowing it can save reading the kernel's symbols.
+  std::string_view sought_code;
 };
 
 }  // namespace hotline::ingest

@@ -43,6 +43,8 @@ class ModuleCode {
   // The function around `offset`. What the files cannot name, Module::recorded_symbols may.
   std::optional<CodeSymbol> symbol_at(FileOffset offset, uint32_t generation = 0) const;
 
+  // False if code_at() is sure to give nothing. It loads no symbols.
+  virtual bool may_have_code() const { return true; }
   // Machine code: `size` bytes, or fewer, or none if they cannot be had.
   virtual std::vector<std::byte> code_at(FileOffset /*start*/, uint64_t /*size*/,
                                          uint32_t /*generation*/) const {

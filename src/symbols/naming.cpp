@@ -43,6 +43,13 @@ std::vector<Job*> in_working_order(std::vector<Job>& jobs) {
   return order;
 }
 
+bool has_function(std::span<const Job> jobs, std::string_view name) {
+  return std::ranges::any_of(jobs, [&](const Job& job) {
+    return std::ranges::find(job.names.functions, name, &Function::name) !=
+           job.names.functions.end();
+  });
+}
+
 // Moves one module's tables to the end of the profile's.
 void append(Job& job, Profile& profile,
             absl::flat_hash_map<std::string_view, SourceFileId>& file_ids) {
@@ -82,11 +89,22 @@ void name_locations(Profile& profile, Binaries& binaries, NamingOptions options,
   for (Job& job : jobs) job.code = &binaries.of(*job.module, profile.origin);
 
   const std::vector<Job*> order = in_working_order(jobs);
-  parallel_for(order.size(), [&](size_t index) {
-    Job& job = *order[index];
-    job.names = name_module(*job.module, *job.code, job.locations, options);
-    progress.advance(job.locations.size());
-  });
+  const auto name_all = [&](std::span<Job* const> some, bool needs_code) {
+    parallel_for(some.size(), [&](size_t index) {
+      Job& job = *some[index];
+      const bool is_useless = needs_code && !job.code->may_have_code();
+      const ModuleCode nameless(is_useless ? *job.module : Module());
+      job.names =
+          name_module(*job.module, is_useless ? nameless : *job.code, job.locations, options);
+      progress.advance(job.locations.size());
+    });
+  };
+  const auto kernel =
+      options.sought_code.empty()
+          ? order.end()
+          : std::ranges::find_if(order, [](const Job* job) { return is_in_kernel(*job->module); });
+  name_all({order.begin(), kernel}, false);
+  name_all({kernel, order.end()}, kernel != order.end() && has_function(jobs, options.sought_code));
 
   size_t functions = profile.functions.size();
   for (const Job& job : jobs) functions += job.names.functions.size();

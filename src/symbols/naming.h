@@ -1,6 +1,8 @@
 // The last pass of loading a profile: from places in modules to functions and source lines.
 #pragma once
 
+#include <string_view>
+
 #include "base/progress.h"
 #include "profile/profile.h"
 #include "symbols/binaries.h"
@@ -10,6 +12,8 @@ namespace hotline::symbols {
 struct NamingOptions {
   bool inlines = false;       // Source frames for the locations that lie in inlined code.
   bool source_lines = false;  // Source frames for all locations that have a line.
+  // If a function outside the kernel has this name, kernel code that cannot be read gets no names.
+  std::string_view sought_code;
 };
 
 // Needs profile.locations sorted by module and offset. Gives every location its function, and fills

@@ -307,6 +307,20 @@ def test_kernel_code_comes_from_vmlinux_wherever_it_was_loaded(tmp_path):
     assert "the dividing line" in text
 
 
+def test_a_name_in_both_the_program_and_the_kernel_shows_both(program, tmp_path):
+    image = Program(compile_program("branches.c", tmp_path / "image", "-O0", "-no-pie"))
+    start = 0xFFFFFFFF9A000000
+    data = program.recording()
+    data.mmap(-1, start, 1 << 24, "[kernel.kallsyms]_init", offset=start,
+              build_id=build_id_of(image.path))
+    data.sample(PID, start + image.at("overlap") - image.at("_init"), period=2)
+    data.sample(PID, program.at("overlap"), period=1)
+    recording = data.write(tmp_path / "perf.data")
+    assert re.findall(r"Disassembly of (\S+)", text_of(
+        recording, "overlap", "--symbol-path", tmp_path)) == ["[kernel.kallsyms]", "program"]
+    assert re.findall(r"Disassembly of (\S+)", text_of(recording, "overlap")) == ["program"]
+
+
 def test_aarch64_on_any_host(tmp_path):
     (tmp_path / "arm.s").write_text("""
         .globl _start; .type _start, %function

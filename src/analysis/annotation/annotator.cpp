@@ -83,6 +83,14 @@ struct Annotator::State {
     }
   }
 
+  void add_summaries(Annotation& annotation) const {
+    add_hot_lines(annotation);
+    annotation.branches = branch_detail(profile);
+    if (annotation.branches == BranchDetail::None) return add_loops({}, annotation);
+    add_flow(flows[annotation.function], annotation);
+    add_loops(flows[annotation.function].loops, annotation);
+  }
+
   const Profile& profile;
   std::vector<EventSet> events;
   AnnotationOptions options;
@@ -115,25 +123,26 @@ std::string Annotator::problem_of(FunctionId function) const {
 }
 
 Annotation Annotator::annotate(FunctionId function) const {
-  State& state = *state_;
-  const FunctionBytes bytes = state.machine_code.read(function);
-  Annotation annotation{.function = function, .problem = bytes.problem};
-  if (bytes.problem.empty()) state.lister.add_instructions(bytes, annotation);
-  state.add_events(bytes, annotation);
-  if (!bytes.problem.empty()) return annotation;
+  return std::move(annotate(std::span(&function, 1)).front());
+}
 
+std::vector<Annotation> Annotator::annotate(std::span<const FunctionId> functions) const {
+  State& state = *state_;
+  std::vector<FunctionBytes> code;
+  std::vector<Annotation> annotations;
+  for (const FunctionId function : functions) {
+    const FunctionBytes& bytes = code.emplace_back(state.machine_code.read(function));
+    Annotation& annotation = annotations.emplace_back(Annotation{function, bytes.problem});
+    if (bytes.problem.empty()) state.lister.add_instructions(bytes, annotation);
+    state.add_events(bytes, annotation);
+  }
   if (state.options.source_lines) {
-    state.lister.add_sources(bytes, state.options.source_text, annotation);
+    state.lister.add_sources(code, state.options.source_text, annotations);
   }
-  add_hot_lines(annotation);
-  annotation.branches = branch_detail(state.profile);
-  if (annotation.branches == BranchDetail::None) {
-    add_loops({}, annotation);
-  } else {
-    add_flow(state.flows[function], annotation);
-    add_loops(state.flows[function].loops, annotation);
+  for (Annotation& annotation : annotations) {
+    if (annotation.problem.empty()) state.add_summaries(annotation);
   }
-  return annotation;
+  return annotations;
 }
 
 }  // namespace hotline::analysis

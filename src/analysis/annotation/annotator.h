@@ -45,6 +45,8 @@ class Annotator {
   std::string problem_of(FunctionId function) const;
 
   Annotation annotate(FunctionId function) const;
+  // Faster than one by one, since debug information is read a whole unit at a time.
+  std::vector<Annotation> annotate(std::span<const FunctionId> functions) const;
 
  private:
   struct State;

@@ -1,5 +1,7 @@
 #include "analysis/annotation/listing.h"
 
+#include <map>
+
 #include "analysis/annotation/lookup.h"
 #include "analysis/filter.h"
 #include "binary/demangle.h"
@@ -128,14 +130,30 @@ Lister::Target Lister::target_at(const FunctionBytes& bytes, ModuleId module, El
   return target;
 }
 
-void Lister::add_sources(const FunctionBytes& bytes, bool with_text, Annotation& annotation) {
-  std::vector<FileOffset> offsets;
-  offsets.reserve(annotation.instructions.size());
-  for (const AnnotatedInstruction& instruction : annotation.instructions) {
-    offsets.push_back(bytes.start + (instruction.address - bytes.address));
+void Lister::add_sources(std::span<const FunctionBytes> code, bool with_text,
+                         std::span<Annotation> annotations) {
+  std::map<std::pair<const symbols::ModuleCode*, uint32_t>, std::vector<size_t>> by_module;
+  for (size_t i = 0; i < code.size(); ++i)
+    by_module[{code[i].module, code[i].generation}].push_back(i);
+  for (const auto& [module, members] : by_module) {
+    std::vector<FileOffset> offsets;
+    for (const size_t i : members) {
+      for (const AnnotatedInstruction& instruction : annotations[i].instructions) {
+        offsets.push_back(code[i].start + (instruction.address - code[i].address));
+      }
+    }
+    if (offsets.empty()) continue;
+    const std::vector<binary::InlineChain> chains = module.first->source_at(offsets, module.second);
+    std::span<const binary::InlineChain> rest = chains;
+    for (const size_t i : members) {
+      add_chains(rest.first(annotations[i].instructions.size()), annotations[i]);
+      rest = rest.subspan(annotations[i].instructions.size());
+      if (with_text) add_source_text(code[i], annotations[i]);
+    }
   }
-  const std::vector<binary::InlineChain> chains =
-      bytes.module->source_at(offsets, bytes.generation);
+}
+
+void Lister::add_chains(std::span<const binary::InlineChain> chains, Annotation& annotation) {
   const std::string_view own_name = profile_.functions[annotation.function].name;
   for (size_t i = 0; i < chains.size(); ++i) {
     if (chains[i].empty()) continue;
@@ -148,7 +166,6 @@ void Lister::add_sources(const FunctionBytes& bytes, bool with_text, Annotation&
     }
     annotation.instructions[i].source = static_cast<uint32_t>(annotation.sources.size() - 1);
   }
-  if (with_text) add_source_text(bytes, annotation);
 }
 
 void Lister::add_source_text(const FunctionBytes& bytes, Annotation& annotation) {

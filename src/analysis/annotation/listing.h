@@ -23,8 +23,9 @@ class Lister {
 
   // Needs annotation.function, and fills its instructions.
   void add_instructions(const FunctionBytes& bytes, Annotation& annotation);
-  // Fills its sources and newer_sources.
-  void add_sources(const FunctionBytes& bytes, bool with_text, Annotation& annotation);
+  // Fills their sources and newer_sources. `code` has an entry for each.
+  void add_sources(std::span<const FunctionBytes> code, bool with_text,
+                   std::span<Annotation> annotations);
 
  private:
   struct Target {
@@ -50,6 +51,7 @@ class Lister {
                    AnnotatedInstruction& instruction, TextBuffer& text);
   std::string_view demangled(std::string_view symbol);
   const SourceFile& source_file(std::string_view path);
+  void add_chains(std::span<const binary::InlineChain> chains, Annotation& annotation);
   void add_source_text(const FunctionBytes& bytes, Annotation& annotation);
 
   const Profile& profile_;

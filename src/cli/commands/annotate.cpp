@@ -32,7 +32,8 @@ class Annotate final : public Command {
     options_.source_lines =
         style_.shows_source || style_.shows_hot_lines || format_ != AnnotationFormat::Text;
 
-    const Profile profile = input_.load({.branches = true}, progress_);
+    const std::string sought = filters_.names_modules() ? "" : symbol_.value_or("");
+    const Profile profile = input_.load({.branches = true, .sought_code = sought}, progress_);
     progress_.stage("annotating");
     const analysis::Filter filter = filters_.filter(profile);
     if (profile.samples.size() > 0) narrow(profile, filter);

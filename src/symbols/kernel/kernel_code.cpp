@@ -42,6 +42,12 @@ class KernelCode final : public ModuleCode {
         is_kernel() ? "the recorded kernel" : "module " + module().name);
   }
 
+  bool may_have_code() const override {
+    const FileFinder& finder = kernel_.finder();
+    return !finder.options().vmlinux.empty() || open_regular_file("/proc/kcore") ||
+           finder.find_binary(module().build_id, image_paths(), Downloads::Never);
+  }
+
   std::vector<std::byte> code_at(FileOffset start, uint64_t size, uint32_t) const override {
     // The kernel patches itself as it starts, so its memory is truer than its file.
     if (const Shifted<Kallsyms*> running = live(); running.source != nullptr) {
