@@ -14,13 +14,16 @@ Table<ThreadId, ThreadId> thread_groups(const Profile& profile, const Grouping& 
   const bool by_name = grouping.has(Key::Comm);
   const bool by_tid = grouping.has(Key::Thread);
   const bool by_pid = by_tid || grouping.has(Key::Process);
-  if (!by_name && !by_pid) return {};
+  const bool by_host = by_pid || grouping.has(Key::Host);  // Each host has its own ids.
+  if (!by_name && !by_host) return {};
   Table<ThreadId, ThreadId> groups(profile.threads.size());
-  absl::flat_hash_map<std::tuple<std::string_view, int32_t, int32_t>, ThreadId> last;
+  absl::flat_hash_map<std::tuple<std::string_view, int32_t, int32_t, std::string_view>, ThreadId>
+      last;
   for (const ThreadId id : profile.threads.ids() | std::views::reverse) {
     const Thread& thread = profile.threads[id];
     const std::tuple identity(by_name ? std::string_view(thread.name) : std::string_view(),
-                              by_pid ? thread.pid : 0, by_tid ? thread.tid : 0);
+                              by_pid ? thread.pid : 0, by_tid ? thread.tid : 0,
+                              by_host ? std::string_view(thread.host) : std::string_view());
     groups[id] = last.try_emplace(identity, id).first->second;
   }
   return groups;

@@ -15,6 +15,7 @@ namespace hotline::analysis {
 
 enum class Key : uint8_t {
   Event,
+  Host,
   Comm,     // The thread's name.
   Process,  // The process id.
   Thread,   // The thread id.

@@ -6,6 +6,7 @@ hotline_layer(cli LEVEL 5
     capture
     disasm
     events
+    export
     gpu
     host
     html

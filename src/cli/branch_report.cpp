@@ -18,6 +18,14 @@ void require_branch_records(const ReportPlan& plan, std::span<const Event> event
   }
 }
 
+void leave_out_branches(ReportPlan& plan) {
+  if (plan.branches >= BranchView::Entries) {
+    fail_usage("branch records are reported for one recording at a time");
+  }
+  plan.shows_ipc = false;
+  plan.load.branches = false;
+}
+
 std::string explain_empty_report(const Profile& profile, const analysis::Filter& filter,
                                  const ReportPlan& plan) {
   if (filter == analysis::Filter() && plan.query.min_percent == 0) {

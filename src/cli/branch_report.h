@@ -15,6 +15,9 @@ namespace hotline::cli {
 // Throws if the plan asks for what was not recorded.
 void require_branch_records(const ReportPlan& plan, std::span<const Event> events);
 
+// For merged recordings, whose code may be of several builds. Throws if a flag asked for branches.
+void leave_out_branches(ReportPlan& plan);
+
 // One line on why a report has no rows.
 std::string explain_empty_report(const Profile& profile, const analysis::Filter& filter,
                                  const ReportPlan& plan);

@@ -18,6 +18,8 @@ std::vector<CommandEntry> all_commands() {
       script_command(),
       annotate_command(),
       html_command(),
+      diff_command(),
+      export_command(),
 
       // Look inside a recording.
       evlist_command(),

@@ -8,7 +8,9 @@ namespace hotline::cli {
 CommandEntry annotate_command();
 CommandEntry buildid_list_command();
 CommandEntry doctor_command();
+CommandEntry diff_command();
 CommandEntry evlist_command();
+CommandEntry export_command();
 CommandEntry record_command();
 CommandEntry list_command();
 CommandEntry gpu_record_command();

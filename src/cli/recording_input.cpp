@@ -65,6 +65,13 @@ bool RecordingInput::read_text(Progress& progress) {
   return true;
 }
 
+std::unique_ptr<RecordingInput> RecordingInput::sibling(std::string path) const {
+  auto input = std::make_unique<RecordingInput>();
+  input->path_ = std::move(path);
+  input->search_ = search_;
+  return input;
+}
+
 Bytes RecordingInput::bytes(Progress& progress) {
   if (bytes_) return *bytes_;
   progress.stage("opening the recording");

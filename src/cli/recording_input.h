@@ -41,6 +41,9 @@ class RecordingInput {
   bool reads(const std::string& path) const;
   void set_path(std::string path) { path_ = std::move(path); }
 
+  // Another recording, whose binaries are looked for in the same places.
+  std::unique_ptr<RecordingInput> sibling(std::string path) const;
+
   // These open the recording on first use.
   Bytes bytes(Progress& progress);
   // Only for a perf.data. The next two also take `perf script` text and folded stacks.

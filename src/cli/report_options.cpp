@@ -45,6 +45,7 @@ constexpr auto kFields = std::to_array<Named<Field>>({
     {"cpu", Key::Cpu},
     {"socket", Key::Socket},
     {"time", Key::Time},
+    {"host", Key::Host},
     {"overhead", Measure::SelfShare},
     {"overhead_children", Measure::TotalShare},
     {"sample", Measure::Samples},
@@ -111,7 +112,7 @@ OptionTable ReportOptions::row_options() {
   analysis::ReportQuery& query = plan_.query;
   return {
       {"-s, --sort KEYS",
-       "Group by comm, pid, tid, tgid, dso, symbol, srcline, srcfile, cpu, socket, time",
+       "Group by comm, pid, tid, tgid, dso, symbol, srcline, srcfile, cpu, socket, time, host",
        [this](std::string_view list) { read_fields(list, sort_); }},
       {"--children", "Show each row's total with its callees (the default)", set(shows_children_)},
       {"--no-children", "Show self cost only", set(shows_children_, false)},

@@ -17,7 +17,7 @@ class FunctionNumbers {
  public:
   static constexpr uint32_t kRareCalls = 0;  // The number of FunctionId::none().
 
-  explicit FunctionNumbers(const Profile& profile) : number_of_(profile.functions.size()) {}
+  explicit FunctionNumbers(size_t functions) : number_of_(functions) {}
 
   uint32_t of(FunctionId function);
   const std::vector<FunctionId>& functions() const { return functions_; }

@@ -37,7 +37,7 @@ Trees make_trees(const PageContent& content, size_t most_nodes) {
   parallel_for(kDirections.size(), [&](size_t at) {
     trees.paths[at] = analysis::sample_paths(content.tracks, kDirections[at], most_nodes);
   });
-  FunctionNumbers numbers(content.profile);
+  FunctionNumbers numbers(content.profile.functions.size());
   const std::string down = encode_tree(trees.paths[0].nodes, numbers);
   const std::string up = encode_tree(trees.paths[1].nodes, numbers);
   const bool is_folded = std::ranges::any_of(trees.paths, &SamplePaths::has_stand_ins);

@@ -82,6 +82,11 @@ struct Profile {
   Bytes tracing_data;                   // The formats of the tracepoints.
   std::shared_ptr<const void> backing;  // Keeps the bytes that the tables point at alive.
 
+  // Empty if unknown.
+  const std::string& host_of(ThreadId thread) const {
+    return threads[thread].host.empty() ? origin.host_name : threads[thread].host;
+  }
+
   std::span<const SourceFrame> source_frames_of(const Location& location) const {
     return std::span(source_frames)
         .subspan(location.first_source_frame, location.source_frame_count);

@@ -49,6 +49,7 @@ struct Thread {
   int32_t tid = -1;
   std::string name;          // ":TID" if the recording never tells.
   std::string process_name;  // The name of its process's first thread at that time.
+  std::string host;          // Only where recordings were merged: see Profile::host_of().
 };
 
 // One taken branch. Each sample's are newest first.

@@ -2,6 +2,7 @@ import { App } from "./app";
 import { readJsonPart } from "./data/parts";
 import { loadRecording } from "./data/recording";
 import type { Run } from "./data/schema";
+import { showDiff } from "./diff/diff_page";
 import { Page } from "./page";
 import { el } from "./ui/dom";
 import { emptyView } from "./ui/widgets";
@@ -9,6 +10,7 @@ import { emptyView } from "./ui/widgets";
 async function start(): Promise<void> {
   const isDark = matchMedia("(prefers-color-scheme: dark)").matches;
   document.documentElement.dataset.theme = isDark ? "dark" : "light";
+  if (document.getElementById("part-diff")) return showDiff();
   const run = await readJsonPart<Run>("run");
   const home = el("a", { href: "#summary", class: "brand" }, "hotline");
   const header = el("header", { id: "top" }, home, el("h1", { title: run.title }, run.title));

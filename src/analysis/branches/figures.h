@@ -33,13 +33,15 @@ struct CycleCounts {
   uint64_t total = 0;
   uint16_t least = kSaturated;  // This and `most` mean nothing without runs.
   uint16_t most = 0;
+  uint64_t squares = 0;
 
   void add(uint16_t cycles) {
-    if (cycles != 0) *this += {1, cycles, cycles, cycles};
+    if (cycles != 0) *this += {1, cycles, cycles, cycles, uint64_t{cycles} * cycles};
   }
   CycleCounts& operator+=(const CycleCounts& other) {
     runs += other.runs;
     total += other.total;
+    squares += other.squares;
     least = std::min(least, other.least);
     most = std::max(most, other.most);
     return *this;

@@ -78,6 +78,7 @@ uint64_t pair_of(uint32_t first, uint32_t second) { return uint64_t{first} << 32
 RowOrder::RowOrder(const Profile& profile, const ReportQuery& query)
     : profile_(profile), query_(query) {
   const Grouping& grouping = query.grouping;
+  if (grouping.has(Key::Host)) hosts_ = rank_names(profile.threads, Ties::Equal, &Thread::host);
   if (grouping.has(Key::Comm)) comms_ = rank_names(profile.threads, Ties::Equal, &Thread::name);
   if (asks_about(grouping, Key::Module)) {
     modules_ = rank_names(profile.modules, Ties::Equal, &Module::name);
@@ -97,6 +98,8 @@ uint64_t RowOrder::rank(Key key, const ReportRow& row) const {
   switch (key) {
     case Key::Event:
       return context.event.value;
+    case Key::Host:
+      return hosts_[context.thread.value];
     case Key::Comm:
       return comms_[context.thread.value];
     case Key::Process:

@@ -24,6 +24,7 @@ class RowOrder {
   const Profile& profile_;
   const ReportQuery& query_;
   // By id, and only for the keys in use.
+  std::vector<uint32_t> hosts_;
   std::vector<uint32_t> comms_;
   std::vector<uint32_t> modules_;
   std::vector<uint32_t> functions_;

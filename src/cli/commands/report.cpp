@@ -5,11 +5,10 @@
 #include "cli/commands.h"
 #include "cli/filter_options.h"
 #include "cli/gpu_idle_report.h"
-#include "cli/recording_input.h"
+#include "cli/recording_list.h"
 #include "cli/report_options.h"
 #include "text/recording/header.h"
 #include "text/recording/record_stats.h"
-#include "text/verdict.h"
 
 namespace hotline::cli {
 namespace {
@@ -20,7 +19,7 @@ constexpr std::string_view kHeaderHint =
 class ReportCommand : public Command {
  public:
   OptionTable options() override {
-    return input_.options() + filter_.options() + report_.options() +
+    return inputs_.options() + filter_.options() + report_.options() +
            OptionTable{
                {"--header", "Begin with what the recording says of itself", set(shows_header_)},
                {"--header-only", "Print only that", set(mode_, Mode::Header)},
@@ -33,22 +32,18 @@ class ReportCommand : public Command {
            gpu_idle_.options();
   }
 
-  int run(std::span<const std::string> /*operands*/) override {
+  int run(std::span<const std::string> operands) override {
+    inputs_.add(operands);
     const ReportFormat format = report_.plan(false).format;
     if (mode_ != Mode::GpuIdle) gpu_idle_.refuse_options();
     if (format != ReportFormat::Text &&
         (shows_header_ || mode_ == Mode::Header || mode_ == Mode::Stats)) {
       fail_usage("--header, --header-only and --stats need --format text");
     }
-    if (shows_header_ || mode_ == Mode::Header) {
-      text::write_header(input_.recording(progress_), input_.events(progress_), shows_all_info_,
-                         out_);
-    }
-    if (mode_ == Mode::Stats) {
-      const Profile profile = input_.load({.names = false}, progress_);
-      text::write_record_stats(input_.recording(progress_), profile, out_);
-    }
-    if (mode_ == Mode::GpuIdle) notes_ = gpu_idle_.write(input_, filter_, format, out_, progress_);
+    if (mode_ == Mode::GpuIdle && inputs_.size() > 1) fail_usage("--gpu-idle takes one recording");
+    for (size_t index = 0; index < inputs_.size(); ++index) describe(inputs_[index]);
+    if (mode_ == Mode::GpuIdle)
+      notes_ = gpu_idle_.write(inputs_[0], filter_, format, out_, progress_);
     if (mode_ == Mode::Samples) report_samples();
     progress_.finish();
     out_.finish();
@@ -59,14 +54,25 @@ class ReportCommand : public Command {
  private:
   enum class Mode : uint8_t { Samples, Header, Stats, GpuIdle };
 
+  void describe(RecordingInput& input) {
+    if (shows_header_ || mode_ == Mode::Header) {
+      text::write_header(input.recording(progress_), input.events(progress_), shows_all_info_,
+                         out_);
+    }
+    if (mode_ == Mode::Stats) {
+      const Profile profile = input.load({.names = false}, progress_);
+      text::write_record_stats(input.recording(progress_), profile, out_);
+    }
+  }
+
   void report_samples() {
-    const bool has_stacks = std::ranges::any_of(input_.events(progress_), &Event::has_stacks);
+    const bool has_stacks = inputs_.has_stacks(progress_);
     ReportPlan plan = report_.plan(has_stacks);
-    require_branch_records(plan, input_.events(progress_));
-    const Profile profile = input_.load(plan.load, progress_);
+    if (inputs_.size() > 1) leave_out_branches(plan);
+    require_branch_records(plan, inputs_[0].events(progress_));
+    const Profile profile = inputs_.load_merged(plan.load, progress_);
     const analysis::Filter filter = filter_.filter(profile);
-    progress_.stage("judge");
-    const std::vector<std::string> verdict = text::verdict_lines(profile);
+    const std::vector<std::string>& verdict = inputs_.verdict();
 
     progress_.stage("sum");
     const bool has_rows = plan.format == ReportFormat::Folded ? write_folded(profile, filter, plan)
@@ -91,7 +97,7 @@ class ReportCommand : public Command {
     const std::vector<analysis::ReportTable> tables =
         plan.branches == BranchView::Entries ? analysis::branch_tables(selection, plan.query)
                                              : analysis::report_tables(selection, plan.query);
-    const BranchExtras extras(selection, filter, input_.binaries(), plan, tables);
+    const BranchExtras extras(selection, filter, inputs_[0].binaries(), plan, tables);
     std::optional<analysis::RowGraphs> graphs;
     if (plan.graphs && plan.branches != BranchView::History && !profile.samples.stack.empty()) {
       progress_.stage("find call paths");
@@ -116,7 +122,7 @@ class ReportCommand : public Command {
 
   bool write_paths(const Profile& profile, const analysis::Filter& filter, const ReportPlan& plan) {
     const analysis::PathRanking ranking =
-        analysis::rank_paths(profile, filter, input_.binaries(), plan.query.min_percent);
+        analysis::rank_paths(profile, filter, inputs_[0].binaries(), plan.query.min_percent);
     begin_writing();
     write_total_cycles(profile, ranking, plan, out_);
     return !ranking.paths.empty();
@@ -143,7 +149,7 @@ class ReportCommand : public Command {
   // A status line would mingle with the results, unless they go to a file.
   void begin_writing() { out_.is_file() ? progress_.stage("write") : progress_.finish(); }
 
-  RecordingInput input_;
+  RecordingList inputs_;
   FilterOptions filter_;
   ReportOptions report_;
   GpuIdleReport gpu_idle_;
@@ -160,7 +166,9 @@ class ReportCommand : public Command {
 
 CommandEntry report_command() {
   return {.name = "report",
-          .summary = "Show where the samples of a recording fell",
+          .summary = "Show where the samples of a recording, or of several, fell",
+          .operands = Operands::Anywhere,
+          .operand_usage = "[FILE...]",
           .make = make_command<ReportCommand>};
 }
 

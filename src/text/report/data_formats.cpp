@@ -38,6 +38,10 @@ void key_fields(Key key, const Report& report, const ReportRow& row, Field field
   switch (key) {
     case Key::Event:
       return;
+    case Key::Host: {
+      const std::string_view host = profile.host_of(context.thread);
+      return field("host", known_if(!host.empty(), host));
+    }
     case Key::Comm:
       return field("comm", std::string_view(thread().name));
     case Key::Process:

@@ -46,6 +46,8 @@ std::string_view title(Key key, const LabelStyle& style) {
   switch (key) {
     case Key::Event:
       return "Event";
+    case Key::Host:
+      return "Host";
     case Key::Comm:
       return "Command";
     case Key::Process:
@@ -112,6 +114,9 @@ void put_label(TextBuffer& out, Key key, const Profile& profile, const ReportRow
   switch (key) {
     case Key::Event:
       return put_printable(out, profile.events[context.event].name);
+    case Key::Host:
+      if (profile.host_of(context.thread).empty()) return out.put("[unknown]");
+      return put_printable(out, profile.host_of(context.thread));
     case Key::Comm:
       return put_printable(out, thread().name);
     case Key::Process:

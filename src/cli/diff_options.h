@@ -1,0 +1,33 @@
+// The flags that shape a comparison.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/diff/comparison.h"
+#include "cli/options.h"
+#include "text/diff/diff.h"
+
+namespace hotline::cli {
+
+enum class DiffFormat : uint8_t { Text, Json, Csv };
+
+struct DiffOptions {
+  std::vector<std::string> before;
+  std::vector<std::string> after;
+  analysis::DiffQuery query;
+  DiffFormat format = DiffFormat::Text;
+  text::DiffStyle style;
+  std::optional<double> fail_above;
+  std::optional<std::string> page_path;
+
+  // The actions store into this object. `shared` holds those of other commands' options that diff
+  // takes too; they get the letters that `perf diff` has for them.
+  OptionTable options(OptionTable shared);
+
+  // Fills both sides from the operands, or with perf's defaults. Throws a UsageError.
+  void settle_sides(std::span<const std::string> operands);
+};
+
+}  // namespace hotline::cli

@@ -1,0 +1,44 @@
+// A profile in other tools' formats: each function here is in the file of its format's name.
+// docs/export.md says what each holds. (`export` is a keyword, hence the namespace's name.)
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "analysis/event_sets.h"
+#include "analysis/frames.h"
+#include "analysis/timeline/timeline.h"
+#include "base/output.h"
+
+namespace hotline::exports {
+
+struct Source {
+  const analysis::Selection& selection;
+  // Those of the selection; not empty. A format that cannot tell events apart takes just one.
+  std::span<const analysis::EventSet> events;
+  analysis::StackView view;
+  std::string title;
+
+  const Profile& profile() const { return selection.profile(); }
+  bool is_time(const analysis::EventSet& set) const {
+    return profile().events[set.events[0]].unit == EventUnit::Nanoseconds;
+  }
+};
+
+void write_pprof(const Source& source, Output& out);
+
+// These three take one event.
+void write_firefox(const Source& source, Output& out);
+void write_speedscope(const Source& source, Output& out);
+void write_svg(const Source& source, Output& out);
+
+// Takes one event, and waiting beside it. Returns the length below which inner calls were left out
+// to keep within `most_slices`, or 0.
+Time write_trace(const Source& source, const analysis::Timeline& timeline, size_t most_slices,
+                 Output& out);
+
+// Adds one recording's partition to each table in `folder`, or replaces it. The title is its path.
+// Here `events` may be empty.
+void write_tables(const Source& source, const std::string& folder);
+
+}  // namespace hotline::exports

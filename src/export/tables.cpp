@@ -1,0 +1,242 @@
+// Gzipped CSV in Hive's layout: FOLDER/TABLE/host=HOST/recording=ID/data.csv.gz. docs/fleet.md has
+// the columns.
+#include <absl/container/flat_hash_set.h>
+#include <absl/strings/ascii.h>
+#include <fmt/format.h>
+
+#include <cmath>
+#include <filesystem>
+
+#include "analysis/matching/stable_names.h"
+#include "analysis/sample_frames.h"
+#include "base/error.h"
+#include "base/parallel.h"
+#include "base/printable.h"
+#include "export/export.h"
+#include "export/pieces.h"
+#include "export/stable_ids.h"
+#include "export/unicode.h"
+
+namespace hotline::exports {
+namespace {
+
+constexpr size_t kRowsPerPiece = 8192;
+constexpr size_t kStacksPerPiece = 2048;
+
+std::string cell(std::string_view text) {
+  TextBuffer out;
+  put_csv_text(out, well_formed(text));
+  return std::string(out.view());
+}
+
+template <typename T>
+std::string cell_if(bool is_known, T number) {
+  return is_known ? fmt::to_string(number) : "";
+}
+
+// As Hive escapes it. A host's name comes from the recording, and must not lead out of the folder.
+std::string partition_value(std::string_view text) {
+  constexpr size_t kLongest = 64;
+  if (text.empty()) return "__HIVE_DEFAULT_PARTITION__";
+  std::string escaped;
+  for (const unsigned char byte : well_formed(text.substr(0, kLongest))) {
+    const bool is_plain =
+        absl::ascii_isalnum(byte) || byte == '.' || byte == '-' || byte == '_' || byte >= 0x80;
+    escaped += is_plain ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02X}", byte);
+  }
+  return escaped;
+}
+
+class Writer {
+ public:
+  Writer(const Source& source, std::string folder)
+      : source_(source),
+        profile_(source.profile()),
+        folder_(std::move(folder)),
+        frames_(profile_, source.view),
+        partition_(fmt::format("host={}/recording={}", partition_value(profile_.origin.host_name),
+                               IdText(recording_id(profile_)).view())) {}
+
+  // Samples come last: where they are, what they refer to is too.
+  void write() {
+    write_recording();
+    write_functions();
+    write_series();
+    identify_stacks();
+    write_stacks();
+    write_samples();
+  }
+
+ private:
+  void write_table(std::string_view name, std::string_view heading, size_t rows, size_t grain,
+                   RenderRows render) const {
+    const std::string folder = fmt::format("{}/{}/{}", folder_, name, partition_);
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (error) fail("cannot create {}: {}", folder, error.message());
+    // Engines pass over names that begin with a dot, and so never see a part of a file.
+    const std::string draft = folder + "/.data";
+    Output out(draft);
+    put_gzip(out, fmt::format("{}\n", heading));
+    write_gzip_rows(out, rows, grain, render);
+    out.finish();
+    std::filesystem::rename(draft, folder + "/data.csv.gz");
+  }
+
+  void write_recording() const {
+    const Origin& origin = profile_.origin;
+    const ClockReference clock = origin.clock_reference.value_or(ClockReference{});
+    const bool has_times = profile_.last_sample_time != 0;
+    write_table(
+        "recordings",
+        "file,command,kernel,cpu_model,first_time_ns,last_time_ns,first_unix_ns,lost_samples", 1, 1,
+        [&](size_t, size_t, TextBuffer& text) {
+          text.format("{},{},{},{},{},{},{},{}\n", cell(source_.title),
+                      cell(fmt::format("{}", fmt::join(origin.command, " "))),
+                      cell(origin.kernel_release), cell(origin.cpu_model),
+                      cell_if(has_times, profile_.first_sample_time),
+                      cell_if(has_times, profile_.last_sample_time),
+                      cell_if(has_times && origin.clock_reference,
+                              clock.wall_nanos + (profile_.first_sample_time - clock.time)),
+                      profile_.diagnostics.lost_samples);
+        });
+  }
+
+  void write_functions() {
+    const size_t count = profile_.functions.size();
+    std::vector<std::string> lines(count);
+    function_ids_.resize(count);
+    function_texts_.resize(count);
+    parallel_ranges(count, 512, [&](size_t begin, size_t end) {
+      for (size_t at = begin; at < end; ++at) {
+        const Function& function = profile_.functions[FunctionId::at(at)];
+        const Module& module = profile_.modules[function.module];
+        const std::string signature = analysis::signature(function);
+        function_ids_[at] = function_id(module, function, signature);
+        function_texts_[at] = IdText(function_ids_[at]);
+        lines[at] = fmt::format("{},{},{},{},{},{}\n", function_texts_[at].view(),
+                                cell(analysis::plain_name(function)), cell(signature),
+                                cell(analysis::stable_name(module)), module.build_id.hex(),
+                                function.kind == FunctionKind::Inlined);
+      }
+    });
+    absl::flat_hash_set<uint64_t> seen(count);
+    for (size_t at = 0; at < count; ++at) {
+      if (!seen.insert(function_ids_[at]).second) lines[at].clear();
+    }
+    write_table("functions", "function_id,name,signature,module,build_id,inlined", count,
+                kStacksPerPiece, [&](size_t begin, size_t end, TextBuffer& text) {
+                  for (size_t at = begin; at < end; ++at) text.put(lines[at]);
+                });
+  }
+
+  void write_series() const {
+    write_table("series", "device,name,unit,pid,begin_ns,end_ns,value", profile_.series.size(), 1,
+                [&](size_t at, size_t, TextBuffer& text) {
+                  const Series& series = profile_.series[at];
+                  const std::string start = fmt::format(
+                      "{},{},{},{}", cell(series.device), cell(series.name), cell(series.unit),
+                      cell_if(series.pid.has_value(), series.pid.value_or(0)));
+                  for (const Reading& reading : series.readings) {
+                    if (!source_.selection.has_time(reading.begin) || !std::isfinite(reading.value))
+                      continue;
+                    text.format("{},{},{},{}\n", start, reading.begin, reading.end, reading.value);
+                  }
+                });
+  }
+
+  void identify_stacks() {
+    for (uint32_t row = 0; row < profile_.samples.size(); ++row) {
+      if (source_.selection.contains(row)) rows_.push_back(row);
+    }
+    stack_ids_.resize(rows_.size());
+    parallel_ranges(rows_.size(), kRowsPerPiece, [&](size_t begin, size_t end) {
+      analysis::SampleFrames frames(profile_, frames_);
+      std::vector<uint64_t> ids;
+      for (size_t at = begin; at < end; ++at) {
+        const std::span<const uint32_t> functions = frames.of_row(rows_, at);
+        ids.resize(functions.size());
+        std::ranges::transform(functions, ids.begin(),
+                               [&](uint32_t id) { return function_ids_[id]; });
+        stack_ids_[at] = stack_id(ids);
+      }
+    });
+  }
+
+  // A row for each frame would be tidier still, and some thirty times as many.
+  void write_stacks() const {
+    absl::flat_hash_set<uint64_t> seen(rows_.size() / 2);
+    std::vector<uint32_t> firsts;
+    std::vector<uint64_t> ids;
+    for (size_t at = 0; at < rows_.size(); ++at) {
+      if (!seen.insert(stack_ids_[at]).second) continue;
+      firsts.push_back(rows_[at]);
+      ids.push_back(stack_ids_[at]);
+    }
+    write_table("stacks", "stack_id,function_ids", firsts.size(), kStacksPerPiece,
+                [&](size_t begin, size_t end, TextBuffer& text) {
+                  analysis::SampleFrames frames(profile_, frames_);
+                  for (size_t at = begin; at < end; ++at) {
+                    text.put(IdText(ids[at]).view());
+                    char separator = ',';
+                    for (const uint32_t function : frames.of_row(firsts, at)) {
+                      text.put(std::exchange(separator, ' '));
+                      text.put(function_texts_[function].view());
+                    }
+                    text.put('\n');
+                  }
+                });
+  }
+
+  void write_samples() const {
+    Table<EventId, std::string> events(profile_.events.size());
+    for (const analysis::EventSet& set : source_.events) {
+      for (const EventId event : set.events) events[event] = cell(set.name) + ',';
+    }
+    Table<ThreadId, std::string> threads;
+    for (const Thread& thread : profile_.threads) {
+      threads.add(fmt::format("{},{},{},", cell(thread.name), cell_if(thread.pid >= 0, thread.pid),
+                              cell_if(thread.tid >= 0, thread.tid)));
+    }
+    const Samples& samples = profile_.samples;
+    write_table(
+        "samples", "event,comm,pid,tid,cpu,period,time_ns,function_id,stack_id", rows_.size(),
+        kRowsPerPiece, [&](size_t begin, size_t end, TextBuffer& text) {
+          for (size_t at = begin; at < end; ++at) {
+            const uint32_t row = rows_[at];
+            const Event& event = profile_.events[samples.event[row]];
+            text.put(events[samples.event[row]]);
+            text.put(threads[samples.thread[row]]);
+            if (samples.cpu[row] != kUnknownCpu) text.decimal(samples.cpu[row]);
+            text.put(',');
+            text.decimal(samples.period[row]);
+            text.put(',');
+            if (event.has_time) text.decimal(samples.time[row]);
+            text.put(',');
+            text.put(
+                function_texts_[profile_.locations[samples.location[row]].function.value].view());
+            text.put(',');
+            text.put(IdText(stack_ids_[at]).view());
+            text.put('\n');
+          }
+        });
+  }
+
+  const Source& source_;
+  const Profile& profile_;
+  std::string folder_;
+  analysis::Frames frames_;
+  std::string partition_;
+  std::vector<uint64_t> function_ids_;
+  std::vector<IdText> function_texts_;
+  std::vector<uint32_t> rows_;  // The selected ones,
+  Column<uint64_t> stack_ids_;  // and their stacks.
+};
+
+}  // namespace
+
+void write_tables(const Source& source, const std::string& folder) {
+  Writer(source, folder).write();
+}
+
+}  // namespace hotline::exports
