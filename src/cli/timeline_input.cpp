@@ -7,6 +7,7 @@
 #include "base/output.h"
 #include "cli/gpu_options.h"
 #include "cli/same_file.h"
+#include "cli/stat/count_series.h"
 
 namespace hotline::cli {
 namespace {
@@ -52,6 +53,11 @@ OptionTable TimelineInput::gpu_options() {
          gpu_read_options(read_options_);
 }
 
+Option TimelineInput::stat_option() {
+  return {"--stat FILE", "Counters over time: a stat recording, or the output of stat -I",
+          append_text(stat_paths_)};
+}
+
 bool TimelineInput::reads(const std::string& path) const {
   const auto is_it = [&](const std::string& input) { return is_same_file(input, path); };
   return std::ranges::any_of(gpu_paths_, is_it) || std::ranges::any_of(stat_paths_, is_it);
@@ -66,7 +72,7 @@ analysis::Timeline TimelineInput::load(const Profile& profile, Progress& progres
     files.push_back({file_name(path), gpu::read_activity(path, read_options_)});
   }
   for (const std::string& path : stat_paths_) {
-    files.push_back({file_name(path), gpu::read_activity(path, {}), false});
+    files.push_back({file_name(path), read_count_series(path), false});
   }
   for (analysis::LoggedFile& file : files) {
     if (!file.activity.notes.empty()) progress.finish();

@@ -16,6 +16,7 @@ class TimelineInput {
  public:
   // --gpu and the flags for its files. The actions store into this object.
   OptionTable gpu_options();
+  Option stat_option();
 
   bool has_files() const { return !gpu_paths_.empty() || !stat_paths_.empty(); }
   // Whether that file is one of them, under any name.

@@ -11,6 +11,7 @@ constexpr size_t kManySamples = 250'000;
 constexpr size_t kVeryManySamples = 2'500'000;
 
 constexpr size_t kUsualBuckets = 5'000;
+constexpr size_t kSamplesForUsualBuckets = 600'000;  // More samples begin with fewer buckets.
 constexpr size_t kMostBuckets = 200'000;
 // A wait, and for the load any sample, adds a cell for each bucket that it spans.
 constexpr size_t kMostSpannedBuckets = 400'000;
@@ -51,7 +52,8 @@ Detail finest_detail(const analysis::Tracks& tracks, const analysis::Timeline& t
   const auto least_step = [&](double spanned) {
     return std::max(length / kMostBuckets, static_cast<Time>(spanned / kMostSpannedBuckets));
   };
-  const size_t buckets = samples > kVeryManySamples ? kUsualBuckets / 5 : kUsualBuckets;
+  const size_t buckets =
+      std::min(kUsualBuckets, kUsualBuckets * kSamplesForUsualBuckets / (samples + 1) + 1);
   const Time step = std::max(std::min(length / buckets, kNanosPerSecond), least_step(time.waiting));
   const Time load_step =
       std::max(std::min(step, kHeatMapStep), least_step(time.running + time.waiting));

@@ -40,7 +40,7 @@ Trees make_trees(const PageContent& content, size_t most_nodes) {
   FunctionNumbers numbers(content.profile.functions.size());
   const std::string down = encode_tree(trees.paths[0].nodes, numbers);
   const std::string up = encode_tree(trees.paths[1].nodes, numbers);
-  const bool is_folded = std::ranges::any_of(trees.paths, &SamplePaths::has_stand_ins);
+  const bool is_folded = trees.paths[0].has_stand_ins;
   trees.parts.resize(3);
   parallel_for(trees.parts.size(), [&](size_t at) {
     trees.parts[at] = at == 0   ? pack("run", run_json(content, is_folded, numbers).view())

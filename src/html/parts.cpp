@@ -12,8 +12,8 @@
 namespace hotline::html {
 namespace {
 
-// Higher levels take three times as long to save a few percent.
-constexpr int kCompressionLevel = 2;
+// Higher levels take longer to save little on these numbers.
+constexpr int kCompressionLevel = 1;
 
 constexpr std::string_view kHead = R"(<!doctype html>
 <html lang="en">

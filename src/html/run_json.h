@@ -10,7 +10,8 @@ namespace hotline::html {
 
 std::string page_title(const PageContent& content);
 
-// `numbers` has the functions of the trees. `is_folded` tells that those lack rare calls.
+// `numbers` has the functions of the trees. `is_folded` tells that the one from the roots lacks
+// rare calls.
 TextBuffer run_json(const PageContent& content, bool is_folded, FunctionNumbers& numbers);
 
 }  // namespace hotline::html

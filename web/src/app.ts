@@ -54,8 +54,8 @@ export class App {
     setChildren(
       document.body,
       header,
-      this.timeline?.element,
       this.bar,
+      this.timeline?.element,
       this.main,
       this.help,
       tooltip,

@@ -3,7 +3,7 @@
 import { type ViewName, viewNames } from "./address";
 import type { Page } from "./page";
 import { type Child, el } from "./ui/dom";
-import { rangeText } from "./ui/format";
+import { measureName, rangeText } from "./ui/format";
 import { choices } from "./ui/widgets";
 import { views } from "./views/views";
 
@@ -29,8 +29,8 @@ function chips(page: Page): Child {
 function measureChoice(page: Page): Child {
   const { measures } = page.run;
   if (measures.length < 2) return undefined;
-  const links = measures.map(({ name }, event) => ({
-    name,
+  const links = measures.map((measure, event) => ({
+    name: measureName(measure),
     href: page.link({ event: event || undefined }),
     current: event === page.selection.filter.measure,
   }));

@@ -19,6 +19,7 @@ constexpr uint32_t kNone = ThreadActivities::kNone;
 constexpr double kMostUnlike = 0.1;
 // To stand out, an activity takes this many times more of each idle second than of each busy one.
 constexpr double kLeastRise = 1.15;
+constexpr double kLeastLead = 0.005;  // And its share is larger by this much.
 
 struct StateWeights {
   uint64_t idle = 0;
@@ -138,7 +139,7 @@ class Comparison {
       if (idle == 0 && busy == 0) continue;
       IdleCause cause{activities_.all[activity], share(idle, whole.idle), share(busy, whole.busy)};
       cause.stands_out =
-          gpu_.busy.total() > 0 && cause.idle_share > cause.busy_share &&
+          gpu_.busy.total() > 0 && cause.idle_share >= cause.busy_share + kLeastLead &&
           share(idle, gpu_.idle.total()) > kLeastRise * share(busy, gpu_.busy.total());
       causes.emplace_back(cause, activity);
     }

@@ -14,17 +14,13 @@ class Buckets {
 
   size_t count() const { return last_ + 1; }
 
-  size_t first_of(const Stint& stint) const { return std::min(stint.begin / step_, last_); }
-  size_t last_of(const Stint& stint) const {
-    return first_of({.begin = stint.begin + std::max<Time>(stint.length, 1) - 1});
-  }
-
   // Calls put(bucket, weight) for each piece. The pieces add up exactly.
   template <typename Put>
-  void split(const Stint& stint, Put put) const {
+  void split(const Stint& stint, Put put) {
     Weight rest = stint.weight;
-    size_t bucket = first_of(stint);
-    for (const size_t last = last_of(stint); bucket < last; ++bucket) {
+    size_t bucket = bucket_of(stint.begin);
+    for (const size_t last = stint.length > 1 ? bucket_of(stint.begin + stint.length - 1) : 0;
+         bucket < last; ++bucket) {
       const Time after = stint.begin + stint.length - (bucket + 1) * step_;
       const auto later =
           static_cast<uint64_t>(__uint128_t{stint.weight.period} * after / stint.length);
@@ -35,8 +31,37 @@ class Buckets {
   }
 
  private:
+  // Times come nearly in order, which saves most divisions.
+  size_t bucket_of(Time time) {
+    if (time - recent_ * step_ >= step_) recent_ = std::min(time / step_, last_);
+    return recent_;
+  }
+
   Time step_;
   size_t last_;
+  size_t recent_ = 0;
+};
+
+// Cells in no order. Most that are equal come close together, and are summed at once.
+struct Pieces {
+  static constexpr int kBits = 12;
+
+  Column<Cell> cells;
+  Column<uint32_t> buckets;
+  std::vector<size_t> recent = std::vector<size_t>(size_t{1} << kBits);  // Places, by hash.
+
+  void add(size_t bucket, const Cell& cell) {
+    const uint64_t mixed = (uint64_t{cell.track} << 40) ^ (bucket << 20) ^ cell.key;
+    size_t& place = recent[(mixed * 0x9e3779b97f4a7c15) >> (64 - kBits)];
+    if (place < cells.size() && cells[place].key == cell.key && cells[place].track == cell.track &&
+        buckets[place] == bucket) {
+      cells[place].weight += cell.weight;
+      return;
+    }
+    place = cells.size();
+    cells.push_back(cell);
+    buckets.push_back(static_cast<uint32_t>(bucket));
+  }
 };
 
 // Sums equal cells into the front of `cells`, and returns how many that leaves.
@@ -57,19 +82,22 @@ size_t merge_equal(std::span<Cell> cells) {
 }  // namespace
 
 CellTable tally_cells(Time length, Time step, FunctionRef<void(StintSink)> produce) {
-  const Buckets buckets(length, step);
-  Column<size_t> next(buckets.count() + 1);
-  produce([&](const Stint& stint) {
-    buckets.split(stint, [&](size_t bucket, Weight) { ++next[bucket + 1]; });
-  });
-  std::partial_sum(next.begin(), next.end(), next.begin());
-
-  CellTable table{step, Column<Cell>(next[buckets.count()]), Column<size_t>(buckets.count() + 1)};
+  Buckets buckets(length, step);
+  Pieces pieces;
   produce([&](const Stint& stint) {
     buckets.split(stint, [&](size_t bucket, Weight weight) {
-      table.cells[next[bucket]++] = {stint.track, stint.key, weight};
+      pieces.add(bucket, {stint.track, stint.key, weight});
     });
   });
+
+  CellTable table{step, Column<Cell>(pieces.cells.size()), Column<size_t>(buckets.count() + 1)};
+  Column<size_t> next(buckets.count() + 1);
+  for (const uint32_t bucket : pieces.buckets) ++next[bucket + 1];
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  for (size_t at = 0; at < pieces.cells.size(); ++at) {
+    table.cells[next[pieces.buckets[at]]++] = pieces.cells[at];
+  }
+  pieces = {};
 
   const auto pieces_of = [&](size_t bucket) {
     Cell* const cells = table.cells.data();

@@ -36,8 +36,7 @@ struct CellTable {
 
 using StintSink = FunctionRef<void(const Stint&)>;
 
-// `produce` is called twice, and gives the same stints each time. Those past `length` count in the
-// last bucket.
+// Stints past `length` count in the last bucket.
 CellTable tally_cells(Time length, Time step, FunctionRef<void(StintSink)> produce);
 
 // The first of 1, 2, 10, 20, 100… milliseconds that is at least `least`. Each divides the next, and

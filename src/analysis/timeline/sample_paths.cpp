@@ -1,11 +1,9 @@
 #include "analysis/timeline/sample_paths.h"
 
-#include <absl/container/flat_hash_map.h>
-
 #include <algorithm>
-#include <numeric>
 #include <optional>
 
+#include "analysis/timeline/trie.h"
 #include "base/parallel.h"
 
 namespace hotline::analysis {
@@ -13,46 +11,8 @@ namespace {
 
 constexpr size_t kDraws = 40'000;
 constexpr size_t kChunkRows = size_t{1} << 15;
+constexpr size_t kPrefetchLead = 8;
 constexpr uint32_t kStandIn = FunctionId::none().value;
-
-// Node 0 is the root, and so also means "no child". A parent comes before its children.
-class Trie {
- public:
-  struct Node {
-    uint32_t function;
-    uint32_t parent;
-    // Most nodes have one child, which is then found without hashing.
-    uint32_t first_child;
-    uint32_t first_function;
-  };
-
-  size_t size() const { return nodes_.size(); }
-  const Node& operator[](uint32_t node) const { return nodes_[node]; }
-
-  uint32_t find(uint32_t parent, uint32_t function) const {
-    const Node& node = nodes_[parent];
-    if (node.first_function == function || node.first_child == 0) return node.first_child;
-    const auto found = later_children_.find(uint64_t{parent} << 32 | function);
-    return found == later_children_.end() ? 0 : found->second;
-  }
-
-  uint32_t find_or_add(uint32_t parent, uint32_t function) {
-    if (const uint32_t found = find(parent, function)) return found;
-    const auto child = static_cast<uint32_t>(nodes_.size());
-    if (Node& node = nodes_[parent]; node.first_child == 0) {
-      node.first_child = child;
-      node.first_function = function;
-    } else {
-      later_children_.emplace(uint64_t{parent} << 32 | function, child);
-    }
-    nodes_.push_back({function, parent, 0, 0});
-    return child;
-  }
-
- private:
-  std::vector<Node> nodes_{{kStandIn, 0, 0, 0}};
-  absl::flat_hash_map<uint64_t, uint32_t> later_children_;
-};
 
 // The functions of each sample's stack, in the order in which its path runs.
 class Paths {
@@ -67,6 +27,14 @@ class Paths {
     const Samples& samples = profile_.samples;
     const uint64_t stack = samples.stack.empty() ? 0 : samples.stack[row].value;
     return (stack << 32) + function_at(samples.location[row]);
+  }
+
+  void prefetch(size_t row) const {
+    if (row >= profile_.samples.stack.size()) return;
+    const std::span<const LocationId> stack = profile_.stacks[profile_.samples.stack[row]];
+    __builtin_prefetch(&stack.front());
+    __builtin_prefetch(&stack[stack.size() / 2]);
+    __builtin_prefetch(&stack.back());
   }
 
   // Goes on for as long as step(function) is true, and tells whether it reached the end.
@@ -170,10 +138,15 @@ Trie frequent_paths(const Tracks& tracks, const Paths& paths, size_t most_nodes)
     std::ranges::nth_element(sorted, sorted.begin() + most_nodes, std::greater());
     too_rare = sorted[most_nodes];
   }
+  std::vector<uint32_t> frequent;
+  for (uint32_t node = 1; node < drawn.size(); ++node) {
+    if (ranks[node] > too_rare) frequent.push_back(node);
+  }
+  std::ranges::stable_sort(frequent, std::greater(),
+                           [&](uint32_t node) { return ranks[node] >> 32; });
   Trie kept;
   std::vector<uint32_t> kept_as(drawn.size());
-  for (uint32_t node = 1; node < drawn.size(); ++node) {
-    if (ranks[node] <= too_rare) continue;
+  for (const uint32_t node : frequent) {
     kept_as[node] = kept.find_or_add(kept_as[drawn[node].parent], drawn[node].function);
   }
   return kept;
@@ -185,6 +158,7 @@ void place_within(Trie& trie, const Paths& paths, Column<uint32_t>& node_of_row)
   parallel_ranges(paths.size(), kChunkRows, [&](size_t begin, size_t end) {
     RecentPaths recent;
     for (size_t row = begin; row < end; ++row) {
+      paths.prefetch(row + kPrefetchLead);
       node_of_row[row] = recent.result_of(paths.identity(row), [&] {
         uint32_t node = 0;
         const bool is_whole = paths.walk(row, [&](uint32_t function) {

@@ -12,9 +12,10 @@ class HtmlCommand : public Command {
  public:
   OptionTable options() override {
     return input_.options() +
-           OptionTable{{"-o, --output PAGE",
-                        "The page; - is standard output (default: hotline.html)",
-                        store_text(page_.path)}} +
+           OptionTable{
+               {"-o, --output PAGE", "The page; - is standard output (default: hotline.html)",
+                store_text(page_.path)},
+               logs_.stat_option()} +
            page_option_table(page_) + logs_.gpu_options();
   }
 

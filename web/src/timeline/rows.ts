@@ -5,7 +5,7 @@ import type { Gpu, Points, Series, Spans } from "../data/schema";
 import type { Page } from "../page";
 import { seriesColour, styleValue } from "../ui/canvas";
 import type { Child } from "../ui/dom";
-import { integer, withUnit } from "../ui/format";
+import { integer, measureName, withUnit } from "../ui/format";
 import { tooltipRow } from "../ui/tooltip";
 import { groupsByThread, Load } from "./load";
 import { drawArea, drawPoints, drawSpans, intervalAt, type Plot, shadeIdle } from "./plots";
@@ -40,7 +40,7 @@ function seriesRow(series: Series, index: number): Row {
     detail: withUnit(figures.mean, unit),
     height: 30,
     paint: (plot) => drawPoints(plot, points, ...seriesScale(series), device ? "gpu" : "counter"),
-    describe: (time) => tooltipRow(name, valueAt(points, time, unit)),
+    describe: (time) => tooltipRow("Value", valueAt(points, time, unit)),
   };
 }
 
@@ -130,7 +130,7 @@ function processRows({ run, recording, selection }: Page): Row[] {
         paintLoad(plot, loads[0], loads.at(1), colour);
       },
       describe: (time: number) =>
-        loads.map((load) => tooltipRow(load.measure.name, load.textAt(time))),
+        loads.map((load) => tooltipRow(measureName(load.measure), load.textAt(time))),
     };
   };
   return recording.processes.map(({ name, threads, pids }, rank): Row => {

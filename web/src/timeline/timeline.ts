@@ -14,13 +14,14 @@ import { Viewport } from "./viewport";
 const rowsAtOnce = 24;
 
 function drawAxis(plot: Plot): void {
-  const { pen, range, height } = plot;
+  const { pen, range, width, height } = plot;
   const step = tickStep(plot);
   pen.fillStyle = styleValue("muted");
   for (let tick = Math.ceil(range.from / step); tick * step < range.to; tick++) {
     const x = Math.round(xOf(plot, tick * step));
     pen.fillRect(x, height - 7, 1, 7);
-    pen.fillText(`${moment(tick * step, step)} s`, x + 4, height / 2);
+    const label = `${moment(tick * step, step)} s`;
+    if (x + 4 + pen.measureText(label).width < width) pen.fillText(label, x + 4, height / 2);
   }
 }
 

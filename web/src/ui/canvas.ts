@@ -25,6 +25,7 @@ export class Canvas {
     element.height = Math.round(height * devicePixelRatio);
     pen.scale(element.width / width, element.height / height);
     pen.font = `11.5px ${styleValue("sans")}`;
+    pen.textRendering = "optimizeSpeed"; // Without ligatures, which turn "0x" into "0×".
     pen.textBaseline = "middle";
     this.painter(pen, width, height);
   }

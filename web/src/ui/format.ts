@@ -42,8 +42,17 @@ export function moment(seconds: number, resolution: number): string {
   return seconds.toFixed(Math.min(6, Math.max(0, Math.ceil(-Math.log10(resolution) - 0.1))));
 }
 
+/** A length of time that a GPU source measured, and so is no finer than that. */
+export function coarseDuration(seconds: number, resolution: number): string {
+  return `${moment(seconds, Math.abs(seconds - Math.round(seconds)) < 0.05 ? resolution : Math.min(resolution, 0.1))} s`;
+}
+
 export function rangeText({ from, to }: Range): string {
   return `${Number(from.toFixed(6))} – ${Number(to.toFixed(6))} s`;
+}
+
+export function measureName({ name, isWaiting }: Measure): string {
+  return isWaiting ? "waiting" : name;
 }
 
 export function weightText(measure: Measure, weight: number): string {

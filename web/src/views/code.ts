@@ -164,8 +164,9 @@ export function codeView(page: Page): HTMLElement {
   if (!run.listed.length)
     return emptyView("This page has no code: no binary was at hand when it was written.");
   const { weight, samples } = selection.self();
-  const functions = [...run.listed].sort((a, b) => weight[b] - weight[a]);
-  const fn = names.find(address.fn) ?? functions[0];
+  const hottest = [...run.listed].sort((a, b) => weight[b] - weight[a]);
+  const fn = names.find(address.fn) ?? hottest[0];
+  const functions = hottest.filter((each) => each === fn || weight[each] > 0);
   const listing = run.listed.includes(fn) ? recording.listings[run.listed.indexOf(fn)] : undefined;
   const figures = [
     names.module(fn),

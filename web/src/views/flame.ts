@@ -125,14 +125,14 @@ class FlameView {
   }
 
   private search(): void {
-    const { address, names, run, selection } = this.page;
+    const { address, names, run } = this.page;
     this.matches = undefined;
     this.found.textContent = "";
     if (address.search) {
       const isMatch = names.matcher(address.search);
       this.matches = Uint8Array.from(run.functions.name, (_, fn) => Number(isMatch(fn)));
       const share = percent(matchedWeight(this.tree, this.total, this.matches), this.total[0]);
-      this.found.textContent = `${selection.measure.totals ? "≥ " : ""}${share} match`;
+      this.found.textContent = `${this.tree.functionOf.includes(run.rareCalls, 1) ? "≥ " : ""}${share} match`;
     }
     this.graph.paint();
   }

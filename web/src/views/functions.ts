@@ -63,11 +63,12 @@ function functionTable(
   const { selection, names } = page;
   const self = selection.self();
   const whole = selection.total().weight;
+  const heaviest = self.weight.reduce((most, weight) => Math.max(most, weight));
   const row = (fn: number) =>
     el(
       "tr",
       { class: fn === chosen && "chosen" },
-      shareCell(percent(self.weight[fn], whole), self.weight[fn] / whole),
+      shareCell(percent(self.weight[fn], whole), self.weight[fn] / heaviest),
       figureCell(weightText(selection.measure, self.weight[fn]), "muted"),
       figureCell(integer(self.samples[fn]), "muted"),
       shareCell(

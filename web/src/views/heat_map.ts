@@ -1,13 +1,14 @@
 // The load within seconds: a strip for each second, from its start on the left to its end.
 
 import { clamp, overlap, type Range } from "../data/range";
+import { threadOfTrack } from "../data/recording";
 import type { Page } from "../page";
 import { followDrag } from "../timeline/gestures";
 import { loadText } from "../timeline/load";
 import { shadeIdle } from "../timeline/plots";
 import { Canvas, type Pen, styleValue } from "../ui/canvas";
 import { el } from "../ui/dom";
-import { rangeText } from "../ui/format";
+import { measureName, rangeText } from "../ui/format";
 import { addTooltip, tooltipRow } from "../ui/tooltip";
 
 export const secondHeight = 28;
@@ -35,7 +36,11 @@ class HeatMap {
     this.columns = buckets % 50 ? buckets : 50;
     this.cellSeconds = rows.stride / this.columns;
     this.weights = new Float64Array(rows.count * this.columns);
+    const showsIdleLoop = page.address.process !== undefined;
     const add = (group: number) => {
+      if (page.run.threads[threadOfTrack(page.run, load.track[group])].tid === 0 && !showsIdleLoop)
+        return;
+
       const time = (load.bucket[group] + 0.5) * load.step - rows.first;
       this.weights[Math.floor(time / this.cellSeconds)] += load.groups.weight[group];
     };
@@ -47,7 +52,9 @@ class HeatMap {
       const { measure } = page.selection;
       const rate = this.weights[cell] / this.cellSeconds / 1e9;
       const heading = el("strong", "", rangeText(this.rangeOf(cell, cell)));
-      return page.hasSamples && [heading, tooltipRow(measure.name, loadText(measure, rate))];
+      return (
+        page.hasSamples && [heading, tooltipRow(measureName(measure), loadText(measure, rate))]
+      );
     });
     this.canvas.element.addEventListener("pointerdown", (press) => this.select(press));
   }
@@ -94,7 +101,7 @@ class HeatMap {
       const top = Math.floor(cell / columns) * secondHeight + 5;
       const left = Math.round((cell % columns) * size);
       pen.fillStyle = weight ? hot : cold;
-      pen.globalAlpha = (weight ? 0.1 + (0.9 * weight) / peak : 1) * (isOutside ? 0.2 : 1);
+      pen.globalAlpha = (weight ? 0.1 + (0.75 * weight) / peak : 1) * (isOutside ? 0.2 : 1);
       pen.fillRect(left, top, Math.round(((cell % columns) + 1) * size) - left - 1, 15);
     });
     pen.globalAlpha = 1;

@@ -1,74 +1,29 @@
 // Why was the GPU idle? Its idle stretches, and what the CPU side did during them.
 
-import { emptySums } from "../data/cells";
-import { forEachWithin, overlap, type Range } from "../data/range";
-import type { Gpu, IdleCause } from "../data/schema";
+import { forEachWithin, type Range } from "../data/range";
+import type { Gpu } from "../data/schema";
 import type { Page } from "../page";
 import { type Child, el } from "../ui/dom";
-import { duration, moment, percent, plural } from "../ui/format";
+import { coarseDuration, duration, moment, percent, plural } from "../ui/format";
 import {
   card,
   emptyView,
   figureCell,
-  functionLink,
   moduleCell,
   note,
   shareCell,
   table,
   tile,
 } from "../ui/widgets";
+import { causeName, causesWithin, idleSeconds } from "./idle_causes";
 
 const mostCauses = 15;
 const mostStretches = 12;
 const allTime = { from: -Infinity, to: Infinity };
 
-/** Only the time of the recording is judged. */
-export function idleSeconds(
-  { run, range: chosen }: Page,
-  gpu: Gpu,
-): { idle: number; known: number } {
-  if (!chosen) return { idle: gpu.idle, known: gpu.idle + gpu.busy };
-  const range = { from: chosen.from, to: Math.min(chosen.to, run.recordingLength || run.length) };
-  const within = (intervals: Gpu["stretches"]) => {
-    let seconds = 0;
-    forEachWithin(
-      intervals,
-      range,
-      (at) => (seconds += overlap(range, intervals.begin[at], intervals.end[at])),
-    );
-    return seconds;
-  };
-  return { idle: within(gpu.stretches), known: within(gpu.load) };
-}
-
-/** In a range, its idle time is set against the busy time of the whole run. */
-function causesWithin(page: Page, index: number, range: Range | undefined): IdleCause[] {
-  const { causes } = page.run.gpus[index];
-  if (!range) return causes;
-  const cells = page.recording.idle;
-  const sums = emptySums(causes.length);
-  cells.forEachGroup(range, (group) => {
-    if (cells.track[group] === index) cells.addGroup(group, sums);
-  });
-  const whole = sums.weight.reduce((sum, weight) => sum + weight, 0);
-  return causes
-    .map((cause, key) => ({ ...cause, idleShare: sums.weight[key] / whole }))
-    .filter(({ idleShare }) => idleShare > 0)
-    .sort((a, b) => b.idleShare - b.busyShare - (a.idleShare - a.busyShare));
-}
-
-function causeName(page: Page, cause: IdleCause): Child {
-  const event = page.run.measures.findIndex(({ isWaiting }) => isWaiting === cause.isWaiting);
-  const href = page.linkToFunction(cause.function, { event: event || undefined });
-  const wait = cause.waitsIn ? `waits in ${cause.waitsIn}` : "waits";
-  return [functionLink(page, cause.function, href), cause.isWaiting && el("span", "tag", wait)];
-}
-
 function causesTable(page: Page, index: number): Child {
   const hasBusy = page.run.gpus[index].busy > 0;
-  const causes = causesWithin(page, index, page.range).filter(
-    ({ idleShare }) => idleShare >= 0.0005,
-  );
+  const causes = causesWithin(page, index, page.range);
   const rows = causes.slice(0, mostCauses).map((cause) => {
     const points = (100 * (cause.idleShare - cause.busyShare)).toFixed(1);
     return el(
@@ -84,7 +39,7 @@ function causesTable(page: Page, index: number): Child {
       moduleCell(page, cause.function),
     );
   });
-  const headings = ["While idle", "While busy", ">Points", "Function", "Module"];
+  const headings = ["While idle", "While busy", ">Difference", "Function", "Module"];
   return rows.length
     ? table("causes", headings, rows)
     : note("No samples fall into idle time here.");
@@ -100,13 +55,13 @@ function stretchesCard(page: Page, index: number): HTMLElement {
   found.sort((a, b) => Math.round((lengthOf(b) - lengthOf(a)) * 1e6));
   const rows = found.slice(0, mostStretches).map((range) => {
     const href = page.linkToRange(range);
-    const cause = causesWithin(page, index, range).at(0);
+    const cause = causesWithin(page, index, range).find(({ standsOut }) => standsOut);
     const text = `${moment(range.from, resolution)} – ${moment(range.to, resolution)} s`;
     return el(
       "tr",
       "",
       el("td", "", el("a", { href, "data-key": href }, text)),
-      figureCell(`${moment(lengthOf(range), resolution)} s`),
+      figureCell(coarseDuration(lengthOf(range), resolution)),
       el("td", "name", cause && causeName(page, cause)),
     );
   });
@@ -124,6 +79,7 @@ function gpuSection(page: Page, gpu: Gpu, index: number): HTMLElement {
   const { range, run, address } = page;
   const { idle, known } = idleSeconds(page, gpu);
   const unknown = range ? Math.max(0, range.to - range.from - known) : gpu.unknown;
+  const coarse = (seconds: number) => coarseDuration(seconds, gpu.resolution);
   const aside = range
     ? "this range's idle time against all busy time"
     : "share of self time, running and waiting";
@@ -136,15 +92,12 @@ function gpuSection(page: Page, gpu: Gpu, index: number): HTMLElement {
       "tiles",
       tile(
         "Idle",
-        duration(idle),
+        coarse(idle),
         `${percent(idle, known, 0)} · busiest engine under ${run.idleBelow}%`,
       ),
-      tile(
-        "Busy",
-        duration(Math.max(0, known - idle)),
-        percent(Math.max(0, known - idle), known, 0),
-      ),
-      unknown >= 0.0005 && tile("Unknown", duration(unknown), "not covered by both sources"),
+      tile("Busy", coarse(Math.max(0, known - idle)), percent(Math.max(0, known - idle), known, 0)),
+      unknown >= gpu.resolution / 2 &&
+        tile("Unknown", coarse(unknown), "not covered by both sources"),
       tile("Resolution", duration(gpu.resolution), "nothing shorter can be seen"),
     ),
     el(

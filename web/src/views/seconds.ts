@@ -8,15 +8,22 @@ import { type Child, el } from "../ui/dom";
 import { amountText, percent, plural, rangeText, unknown } from "../ui/format";
 import { bar, card, emptyView, note, processDot } from "../ui/widgets";
 import { heatMap, secondHeight, type SecondRows } from "./heat_map";
+import { idleLead } from "./idle_causes";
 import { topFunctions } from "./top_lists";
 
 const rowsAtOnce = 60;
 const processesInRow = 4;
 const processesWithFunctions = 6;
+const mostProcesses = 100;
 
 function gpuLoads({ run }: Page, range: Range): { device: string; text: string; share: number }[] {
   return run.gpus.map(({ device, load }) => {
-    const mean = figuresWithin(load, range)?.mean;
+    const figures = figuresWithin(load, range);
+    // A sliver of a reading does not speak for the whole.
+    const mean =
+      figures && figures.covered * 4 >= Math.min(range.to, run.length) - range.from
+        ? figures.mean
+        : undefined;
     return {
       device,
       text: mean === undefined ? unknown : percent(mean, 100, 0),
@@ -114,7 +121,7 @@ function processCards(page: Page): Child {
   const processes = selection.byProcess();
   const whole = selection.with({ process: undefined, tid: undefined }).total().weight;
   const limit = processes.length === 1 ? 25 : 5;
-  const cards = processes.map((amount, index) => {
+  const cards = processes.slice(0, mostProcesses).map((amount, index) => {
     const { name } = recording.processes[amount.rank];
     const title = [
       processDot(amount.rank),
@@ -127,7 +134,9 @@ function processCards(page: Page): Child {
       topFunctions(page, selection.with({ process }), limit, { process });
     return card(title, aside, functions);
   });
-  return cards.length ? cards : page.hasSamples && note("No samples here.");
+  if (!cards.length) return page.hasSamples && note("No samples here.");
+  const rest = processes.length - cards.length;
+  return [cards, rest > 0 && note(`And ${plural(rest, "lighter process", "lighter processes")}.`)];
 }
 
 function breakdown(page: Page): HTMLElement {
@@ -153,6 +162,7 @@ function breakdown(page: Page): HTMLElement {
     "pane breakdown",
     el("h2", "", title),
     el("p", "links", links),
+    idleLead(page),
     processCards(page),
   );
 }

@@ -13,20 +13,25 @@ import {
   duration,
   figure,
   integer,
+  measureName,
   percent,
   plural,
   rangeText,
   unknown,
 } from "../ui/format";
-import { card, figureCell, functionLink, table, tile } from "../ui/widgets";
-import { idleSeconds } from "./idle";
+import { card, figureCell, table, tile } from "../ui/widgets";
+import { idleLead, idleSeconds } from "./idle_causes";
 import { topFunctions, topProcesses } from "./top_lists";
 
 function tiles(page: Page): HTMLElement {
   const { run, range, selection, hasSamples } = page;
   const measures = run.measures.slice(0, 4).map((measure, index) => {
     const amount = selection.with({ measure: index }).total();
-    return tile(measure.name, amountText(measure, amount), plural(amount.samples, "sample"));
+    return tile(
+      measureName(measure),
+      amountText(measure, amount),
+      plural(amount.samples, "sample"),
+    );
   });
   const gpus = run.gpus.slice(0, 4).map((gpu) => {
     const { idle, known } = idleSeconds(page, gpu);
@@ -50,20 +55,6 @@ function processCount({ recording, run, selection }: Page): number {
     pids.add(run.threads[threadOfTrack(run, cells.track[group])].pid),
   );
   return pids.size;
-}
-
-function idleLead(page: Page): Child {
-  const gpu = page.run.gpus.find(({ causes }) => causes.at(0)?.standsOut);
-  if (!gpu || !page.selection.isEverything) return undefined;
-  const [cause] = gpu.causes;
-  return el(
-    "p",
-    "banner lead",
-    `${gpu.device} sat idle for ${duration(gpu.idle)}. What stands out then is ${cause.isWaiting ? "a wait in " : ""}`,
-    functionLink(page, cause.function),
-    `: ${percent(cause.idleShare, 1, 0)} of the time, against ${percent(cause.busyShare, 1, 0)} while it was busy. `,
-    el("a", { href: page.linkToView("idle"), class: "action" }, "Why was the GPU idle?"),
-  );
 }
 
 function verdict({ run, hasSamples }: Page): Child {

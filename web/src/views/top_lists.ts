@@ -5,7 +5,7 @@ import { ranked, type Selection, sumAmounts } from "../data/selection";
 import type { Page } from "../page";
 import { seriesColour } from "../ui/canvas";
 import { el } from "../ui/dom";
-import { amountText, integer, percent, plural } from "../ui/format";
+import { amountText, integer, measureName, percent, plural } from "../ui/format";
 import { figureCell, functionLink, moduleCell, processDot, shareCell, table } from "../ui/widgets";
 
 /** The last row sums what was left out, so that the shares add up. */
@@ -30,7 +30,7 @@ export function topFunctions(
       el(
         "tr",
         "",
-        shareCell(percent(weight[fn], whole), weight[fn] / whole),
+        shareCell(percent(weight[fn], whole), weight[fn] / weight[functions[0]]),
         el("td", "name", functionLink(page, fn, page.linkToFunction(fn, change))),
         moduleCell(page, fn),
         figureCell(integer(samples[fn]), "muted"),
@@ -62,5 +62,5 @@ export function topProcesses(page: Page, limit: number): HTMLElement {
   });
   const rest = sumAmounts(processes.slice(limit)).weight;
   rows.push(...restRow(processes.length - limit, percent(rest, whole), 3));
-  return table("top-processes", ["Share", "Process", `>${selection.measure.name}`], rows);
+  return table("top-processes", ["Share", "Process", `>${measureName(selection.measure)}`], rows);
 }
