@@ -9,15 +9,9 @@
 namespace hotline::gpu::logs {
 namespace {
 
-constexpr std::string_view kNoBreakSpaces[] = {"\xc2\xa0", "\xe2\x80\xaf", "\xa0"};
-
-// The length of the space or apostrophe with which `text` begins, or 0.
+// What groups digits, if not a point or a comma. The last is Latin-1's no-break space.
 size_t spacing_length(std::string_view text) {
-  if (text.starts_with(' ') || text.starts_with('\'')) return 1;
-  for (const std::string_view space : kNoBreakSpaces) {
-    if (text.starts_with(space)) return space.size();
-  }
-  return 0;
+  return text.substr(0, 1).find_first_of(" '\xa0") == 0 ? 1 : 0;
 }
 
 size_t digit_count(std::string_view text) {

@@ -37,7 +37,8 @@ Cells comment_words(std::string_view line) {
 }
 
 std::string usual_unit(std::string_view unit) {
-  const std::string lower = lower_case(unit);
+  std::string lower = lower_case(unit);
+  std::erase(lower, ' ');
   for (const std::string_view usual : {"MiB", "MHz", "W", "C", "MB", "MB/s", "us"}) {
     if (lower == lower_case(usual)) return std::string(usual);
   }
@@ -75,6 +76,7 @@ constexpr FieldFamily kNvidiaFamilies[] = {
 };
 
 const FieldFamily* family_of(std::string_view name) {
+  if (name.find("_reasons") != std::string_view::npos) return nullptr;  // Bit masks.
   for (const FieldFamily& family : kNvidiaFamilies) {
     if (!name.starts_with(family.prefix)) continue;
     if (name.substr(family.prefix.size()).find_first_of("._ -") == 0) return &family;
@@ -111,6 +113,13 @@ std::optional<Layout> nvidia_query(std::string_view line) {
   split_cells(line, layout.separator, false, cells);
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
   for (const std::string_view cell : cells) layout.columns.push_back(nvidia_field(cell, false));
+  // Of several ids, the index is the one that people know.
+  const auto has = [&](std::string_view name) {
+    return std::ranges::find(layout.columns, name, &LogColumn::name) != layout.columns.end();
+  };
+  for (LogColumn& column : layout.columns) {
+    if (column.kind == Kind::DeviceId && column.name != "index" && has("index")) column = {};
+  }
   // A title such as "Power usage" has no dot, no unit and no neighbours.
   const bool is_formal = cells.size() > 1 || line.find_first_of(".[") != std::string_view::npos;
   const auto is_field = [](const LogColumn& column) { return family_of(column.name) != nullptr; };

@@ -1,5 +1,6 @@
 #include "gpu/logs/log.h"
 
+#include <absl/strings/str_replace.h>
 #include <iconv.h>
 
 #include "base/error.h"
@@ -38,6 +39,12 @@ Activity read_log(const InputFile& file, const ReadOptions& options) {
     text = converted = from_utf16(text);
   }
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  // Spreadsheets group digits with no-break spaces, and web pages put them anywhere.
+  if (text.find("\xc2\xa0") != std::string_view::npos ||
+      text.find("\xe2\x80\xaf") != std::string_view::npos) {
+    text = converted = absl::StrReplaceAll({text.begin(), text.size()},
+                                           {{"\xc2\xa0", " "}, {"\xe2\x80\xaf", " "}});
+  }
 
   std::optional<Activity> activity = read_top_log(text);
   if (!activity) activity = read_intel_json(text);

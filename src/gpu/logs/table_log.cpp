@@ -1,5 +1,7 @@
 #include "gpu/logs/table_log.h"
 
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -46,6 +48,11 @@ size_t count_unnamed_devices(std::span<const int64_t> times) {
   return 1;
 }
 
+// As nvidia-smi does with "[N/A]" and "-".
+bool says_no_value(std::string_view cell) {
+  return std::ranges::none_of(cell, absl::ascii_isdigit);
+}
+
 class TableReader {
  public:
   TableReader(TableRows& table, const ReadOptions& options)
@@ -67,6 +74,10 @@ class TableReader {
       activity_.notes.emplace_back(
           "nvidia-smi measures at most the last second; each value stands for its whole interval");
     }
+    if (!unreadable_.empty()) {
+      activity_.notes.push_back(
+          fmt::format("cells that are not numbers, such as '{:.40}', are left out", unreadable_));
+    }
     if (table_.skipped_lines > 0) {
       activity_.notes.push_back(
           fmt::format("lines that are not whole rows were skipped: {}", table_.skipped_lines));
@@ -80,6 +91,9 @@ class TableReader {
       activity_.notes.emplace_back(
           "the log has no column names; give them as in --query-gpu, such as "
           "--columns timestamp,utilization.gpu,...");
+    }
+    if (layout_.header_lines > 0 && !options_.columns.empty()) {
+      activity_.notes.emplace_back("the log names its own columns, so --columns is not used");
     }
     mark_ = table_.decimal_mark.value_or(layout_.separator == ';' ? ',' : '.');
     if (!table_.decimal_mark && !table_.ambiguous_number.empty()) {
@@ -208,6 +222,8 @@ class TableReader {
       if (layout.columns[i].kind != Kind::Figure) continue;
       const auto number = NumberText::of(cells_[i]);
       const auto value = number ? number->value(mark_) : std::nullopt;
+      if (!value && !layout.columns[i].unit.empty() && !says_no_value(cells_[i]))
+        unreadable_ = cells_[i];
       if (!value || value == layout.absent_value) continue;
       if (targets[i] == nullptr) {
         targets[i] =
@@ -226,6 +242,7 @@ class TableReader {
   Activity activity_;
   Cells cells_;
   char mark_ = '.';
+  std::string_view unreadable_;
   std::vector<int64_t> row_times_;  // Empty if the log has none.
   std::set<Subject> subjects_;
   std::vector<const Subject*> subject_of_row_;
