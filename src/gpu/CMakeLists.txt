@@ -10,3 +10,5 @@ hotline_layer(gpu LEVEL 2
     profile
   LIBRARIES lib::pugixml lib::drm nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS}
 )
+# At -O2, g++ leaves most of its loops scalar.
+set_source_files_properties(oa/layout.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -329,3 +329,16 @@ def test_definitions_from_an_archive_are_found_beside_an_installed_program(tmp_p
     program = shutil.copy(HOTLINE, tmp_path / "prefix/bin")
     path = saved(steady(begin(), 1), tmp_path)
     assert "GpuBusy: 75.000000" in run(program, "gpu", "report", path, "-c", "all").stdout
+
+
+def test_more_spans_than_the_index_keeps(tmp_path):
+    writer = begin()
+    step = writer.step(10, 7, {})
+    writer.correlate()
+    for number in range(70_001):
+        writer.report(number // 2)
+        writer.advance(step)
+    writer.correlate()
+    text = hotline("gpu", "report", saved(writer, tmp_path), "-c", "GPU_CLOCK", "--format", "csv")
+    rows = [row.split(",") for row in text.stdout.splitlines()[1:]]
+    assert [(row[0], row[-1]) for row in rows] == [(str(span), "14") for span in range(35_000)]

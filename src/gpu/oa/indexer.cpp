@@ -11,12 +11,14 @@ namespace {
 // Both fit in a core's own cache. A block holds the largest record.
 constexpr size_t kBlockSize = size_t{256} << 10;
 constexpr size_t kChunkSize = size_t{128} << 10;
+// Up to this many, which take 20 MB, need no second reading of the file.
+constexpr size_t kSpansWorthKeeping = 32'000;
 constexpr uint64_t kMaxGapBetweenReports = uint64_t{256} << 20;
 
 class Indexer {
  public:
-  Indexer(const InputFile& file, Contents& contents, std::deque<Measured>& long_spans)
-      : file_(file), contents_(contents), long_spans_(long_spans) {}
+  Indexer(const InputFile& file, Contents& contents, std::deque<KeptSpan>& kept_spans)
+      : file_(file), contents_(contents), kept_spans_(kept_spans) {}
 
   std::vector<Chunk> run() {
     std::vector<std::byte> block(kBlockSize);
@@ -129,10 +131,7 @@ class Indexer {
                          start.time + stepper_->ticks_between(previous_, report)});
     }
     chunks_.back().size = end_offset - chunks_.back().offset;
-    if (span_.stretch.intervals == 0) {
-      span_chunk_ = chunks_.size() - 1;
-      chunks_.back().has_span_start = true;
-    }
+    if (span_.stretch.intervals == 0) span_chunk_ = chunks_.size() - 1;
     stepper_->step(span_, previous_, report);
     span_.stretch.losses += pending_losses_;
     if (stepper_->context(report) == span_.stretch.context) return;
@@ -141,15 +140,19 @@ class Indexer {
   }
 
   void end_span() {
-    ++contents_.spans;
-    if (span_chunk_ + 1 == chunks_.size()) return;
-    chunks_[span_chunk_].long_span = &long_spans_.emplace_back(span_);
-    chunks_[span_chunk_].long_span_end = chunks_.size() - 1;
+    span_.stretch.number = contents_.spans++;
+    Chunk& chunk = chunks_[span_chunk_];
+    if (&chunk == &chunks_.back() && contents_.spans > kSpansWorthKeeping) {
+      chunk.has_other_spans = true;
+      return;
+    }
+    if (chunk.kept_spans++ == 0) chunk.first_kept_span = kept_spans_.size();
+    kept_spans_.push_back({span_, chunks_.size() - 1});
   }
 
   const InputFile& file_;
   Contents& contents_;
-  std::deque<Measured>& long_spans_;
+  std::deque<KeptSpan>& kept_spans_;
   std::optional<Stepper> stepper_;
   std::vector<Chunk> chunks_;
   uint64_t offset_ = 0;
@@ -167,8 +170,8 @@ class Indexer {
 }  // namespace
 
 std::vector<Chunk> index_file(const InputFile& file, Contents& contents,
-                              std::deque<Measured>& long_spans) {
-  return Indexer(file, contents, long_spans).run();
+                              std::deque<KeptSpan>& kept_spans) {
+  return Indexer(file, contents, kept_spans).run();
 }
 
 }  // namespace hotline::gpu::oa

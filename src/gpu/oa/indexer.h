@@ -8,9 +8,9 @@
 
 namespace hotline::gpu::oa {
 
-// Chunks come back without their time bases, and point into `long_spans`. Whatever follows a
+// Chunks come back without their time bases, and point into `kept_spans`. Whatever follows a
 // damaged record is left out, with a note.
 std::vector<Chunk> index_file(const InputFile& file, Contents& contents,
-                              std::deque<Measured>& long_spans);
+                              std::deque<KeptSpan>& kept_spans);
 
 }  // namespace hotline::gpu::oa

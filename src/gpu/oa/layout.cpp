@@ -5,6 +5,12 @@
 #include <bit>
 #include <utility>
 
+#ifdef __x86_64__
+#define HOTLINE_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define HOTLINE_WIDE_VECTORS
+#endif
+
 namespace hotline::gpu::oa {
 namespace {
 
@@ -15,7 +21,7 @@ struct Increase {
   uint64_t* next;
 
   template <typename Word, size_t Count>
-  void plain(size_t first_word) {
+  [[gnu::always_inline]] void plain(size_t first_word) {
     uint64_t* __restrict const counts = std::exchange(next, next + Count);
 
     for (size_t i = 0; i < Count; ++i) {
@@ -26,7 +32,7 @@ struct Increase {
 
   // The low words of A0 to A31 follow the header; their fifth bytes lie together, further on.
   template <size_t Count>
-  void forty_bits(size_t first_counter) {
+  [[gnu::always_inline]] void forty_bits(size_t first_counter) {
     constexpr size_t kLowWords = 16;
     constexpr size_t kFifthBytes = 160;
     const std::byte* const old_low = before + kLowWords + first_counter * 4;
@@ -45,13 +51,15 @@ struct Increase {
   }
 };
 
-void add_haswell(const std::byte* before, const std::byte* after, Counts& counts) {
+HOTLINE_WIDE_VECTORS void add_haswell(const std::byte* before, const std::byte* after,
+                                      Counts& counts) {
   Increase increase{before, after, &counts[kClockIndex + 1]};
   increase.plain<uint32_t, 1>(3);
   increase.plain<uint32_t, 60>(4);
 }
 
-void add_gen8(const std::byte* before, const std::byte* after, Counts& counts) {
+HOTLINE_WIDE_VECTORS void add_gen8(const std::byte* before, const std::byte* after,
+                                   Counts& counts) {
   Increase increase{before, after, &counts[kClockIndex]};
   increase.plain<uint32_t, 1>(3);
   increase.forty_bits<32>(0);
@@ -59,7 +67,8 @@ void add_gen8(const std::byte* before, const std::byte* after, Counts& counts) {
   increase.plain<uint32_t, 16>(48);
 }
 
-void add_xe_hpg(const std::byte* before, const std::byte* after, Counts& counts) {
+HOTLINE_WIDE_VECTORS void add_xe_hpg(const std::byte* before, const std::byte* after,
+                                     Counts& counts) {
   Increase increase{before, after, &counts[kClockIndex]};
   increase.plain<uint32_t, 5>(3);
   increase.forty_bits<16>(4);
@@ -72,13 +81,14 @@ void add_xe_hpg(const std::byte* before, const std::byte* after, Counts& counts)
   increase.plain<uint32_t, 16>(48);
 }
 
-void add_media(const std::byte* before, const std::byte* after, Counts& counts) {
+HOTLINE_WIDE_VECTORS void add_media(const std::byte* before, const std::byte* after,
+                                    Counts& counts) {
   Increase increase{before, after, &counts[kClockIndex]};
   increase.plain<uint64_t, 1>(3);
   increase.plain<uint32_t, 24>(8);
 }
 
-void add_xe2(const std::byte* before, const std::byte* after, Counts& counts) {
+HOTLINE_WIDE_VECTORS void add_xe2(const std::byte* before, const std::byte* after, Counts& counts) {
   Increase increase{before, after, &counts[kClockIndex]};
   increase.plain<uint64_t, 1>(3);
   increase.plain<uint64_t, 64>(4);

@@ -74,39 +74,24 @@ class Recording::ChunkReader {
       stepper_.step(measured_, reports_[i].bytes, reports_[i + 1].bytes);
       measured_.stretch.losses += reports_[i + 1].losses_before;
     }
+    recording_.place(measured_, first == 0, chunk_, chunk_);
   }
 
   const Measured& span(size_t first, size_t last, bool goes_on) {
-    if (!goes_on) {
-      sum(first, last);
-    } else if (chunk_.long_span != nullptr) {
-      measured_ = *chunk_.long_span;
-    } else {
-      fail_changed();
+    if (goes_on) {
+      if (chunk_.kept_spans == 0) fail_changed();
+      return measured_ = recording_.kept_span(chunk_, chunk_.kept_spans - 1);
     }
+    sum(first, last);
     measured_.stretch.is_span = true;
     measured_.stretch.number = position_.span;
-    return placed(first, recording_.chunks_[goes_on ? chunk_.long_span_end : index_]);
+    return measured_;
   }
 
   const Measured& interval(size_t first, bool is_last) {
     sum(first, first + 1);
     measured_.stretch.is_last = is_last;
     measured_.stretch.number = position_.interval;
-    return placed(first, chunk_);
-  }
-
-  // Puts its times on the scale of the correlation points.
-  const Measured& placed(size_t first, const Chunk& ending) {
-    Stretch& stretch = measured_.stretch;
-    const uint64_t base = first == 0 ? chunk_.first_time_base : chunk_.time_base;
-    const uint64_t begin = stretch.begin + base;
-    const uint64_t end = stretch.end + ending.time_base;
-    const int shift = recording_.device().platform.timestamp_shift();
-    measured_.counts[kTimeIndex] = end - begin;
-    stretch.begin = static_cast<Ticks>(begin) >> shift;
-    stretch.end = static_cast<Ticks>(end) >> shift;
-    stretch.has_counts &= base == ending.time_base;
     return measured_;
   }
 
@@ -120,7 +105,7 @@ class Recording::ChunkReader {
 };
 
 Recording::Recording(const InputFile& file)
-    : file_(file), chunks_(index_file(file, contents_, long_spans_)) {
+    : file_(file), chunks_(index_file(file, contents_, kept_spans_)) {
   clock_ = ClockMap(contents_.correlations, device().record.timestamp_hz);
   place_chunks_in_time();
   check_clocks();
@@ -169,10 +154,32 @@ void Recording::check_clocks() {
   }
 }
 
+void Recording::place(Measured& measured, bool begins_chunk, const Chunk& first,
+                      const Chunk& last) const {
+  Stretch& stretch = measured.stretch;
+  const uint64_t base = begins_chunk ? first.first_time_base : first.time_base;
+  const uint64_t begin = stretch.begin + base;
+  const uint64_t end = stretch.end + last.time_base;
+  const int shift = device().platform.timestamp_shift();
+  measured.counts[kTimeIndex] = end - begin;
+  stretch.begin = static_cast<Ticks>(begin) >> shift;
+  stretch.end = static_cast<Ticks>(end) >> shift;
+  stretch.has_counts &= base == last.time_base;
+}
+
+Measured Recording::kept_span(const Chunk& chunk, size_t index) const {
+  auto [span, last_chunk] = kept_spans_[chunk.first_kept_span + index];
+  span.stretch.is_span = true;
+  place(span, span.stretch.number == chunk.start.span, chunk, chunks_[last_chunk]);
+  return span;
+}
+
 void Recording::visit(size_t chunk, bool with_intervals, std::vector<std::byte>& buffer,
                       FunctionRef<void(const Measured&)> visitor) const {
-  if (!with_intervals && !chunks_[chunk].has_span_start) return;
-  ChunkReader(*this, chunk, buffer).visit(with_intervals, visitor);
+  if (with_intervals || chunks_[chunk].has_other_spans) {
+    return ChunkReader(*this, chunk, buffer).visit(with_intervals, visitor);
+  }
+  for (size_t i = 0; i < chunks_[chunk].kept_spans; ++i) visitor(kept_span(chunks_[chunk], i));
 }
 
 }  // namespace hotline::gpu::oa

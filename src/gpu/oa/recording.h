@@ -2,8 +2,8 @@
 //
 // Two neighbouring reports enclose an interval, and a span is a run of intervals that begin in one
 // context. Counts are always sums over intervals, so no counter's wrap is missed. Opening reads the
-// file once, and keeps only what each chunk of reports needs to know about those around it; memory
-// is a small fraction of the file's size.
+// file once. It keeps what each chunk of reports needs to know about those around it, and the sums
+// of a bounded number of spans; memory is a small fraction of the file's size.
 #pragma once
 
 #include <cstdint>
@@ -71,6 +71,12 @@ struct Position {
   uint64_t interval = 0;  // In that span.
 };
 
+// A span as the index summed it, with the times of Position.
+struct KeptSpan {
+  Measured measured;
+  size_t last_chunk = 0;
+};
+
 // Records from one report to another, at which the next chunk begins.
 struct Chunk {
   uint64_t offset = 0;
@@ -79,10 +85,10 @@ struct Chunk {
   // The last correlation record between its first two reports.
   std::optional<uint32_t> correlation;
   uint64_t second_time = 0;  // Of its second report, as in Position.
-  bool has_span_start = false;
-  // A span that begins here and ends in a later chunk, and that chunk.
-  const Measured* long_span = nullptr;
-  uint32_t long_span_end = 0;
+  // The kept spans that begin here. One that ends in a later chunk always is kept.
+  size_t first_kept_span = 0;
+  size_t kept_spans = 0;
+  bool has_other_spans = false;
   // What widens the time of its first report, and of the others: multiples of 2^32.
   uint64_t first_time_base = 0;
   uint64_t time_base = 0;
@@ -110,11 +116,14 @@ class Recording {
 
   void place_chunks_in_time();
   void check_clocks();
+  // Puts its times on the scale of the correlation points.
+  void place(Measured& measured, bool begins_chunk, const Chunk& first, const Chunk& last) const;
+  Measured kept_span(const Chunk& chunk, size_t index) const;
 
   const InputFile& file_;
   Contents contents_;
   ClockMap clock_;
-  std::deque<Measured> long_spans_;
+  std::deque<KeptSpan> kept_spans_;
   std::vector<Chunk> chunks_;
 };
 
