@@ -1,24 +1,15 @@
 // Prints a tracepoint's fields as its format says. One thread may use it at a time.
 #pragma once
 
-#include <functional>
+#include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "base/address.h"
-#include "tracepoints/formats.h"
+#include "base/text_buffer.h"
+#include "tracepoints/library.h"
 
 namespace hotline::tracepoints {
-
-struct KernelFunction {
-  std::string name;
-  RuntimeAddress start{};
-};
-
-// For the fields that a format prints as the name of a function.
-using KernelLookUp = std::function<std::optional<KernelFunction>(RuntimeAddress)>;
 
 class FieldPrinter {
  public:
@@ -32,9 +23,15 @@ class FieldPrinter {
   std::vector<std::string> field_names(uint64_t id);
 
  private:
-  struct Library;
+  struct Plan;
 
-  std::unique_ptr<Library> library_;
+  // Null if the recording lacks the format.
+  Plan* plan_of(uint64_t id);
+
+  const Formats& formats_;
+  Library library_;
+  std::map<uint64_t, std::unique_ptr<Plan>> plans_;
+  TextBuffer text_;
 };
 
 }  // namespace hotline::tracepoints
