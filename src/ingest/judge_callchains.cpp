@@ -11,8 +11,8 @@ namespace hotline::ingest {
 namespace {
 
 // What a frame near the root says about its stack.
-enum class Clue : uint8_t { NotUserCode, Nothing, Entry, Unnamed, UnnamedInRuntime };
-enum class Ending : uint8_t { NotJudged, Complete, Short };
+enum class Clue : uint8_t { NotUserCode, Unmapped, Nothing, Entry, Unnamed, UnnamedInRuntime };
+enum class Ending : uint8_t { NotJudged, Complete, Short, Astray };
 
 // The C library keeps no frame pointers, so a sound chain can end in a stray frame or two.
 constexpr size_t kOuterFrames = 3;
@@ -30,23 +30,31 @@ bool is_thread_entry(std::string_view name) {
 }
 
 bool starts_threads(const Module& module) {
-  constexpr std::string_view kRuntimes[] = {"libc.so", "libpthread", "libstdc++", "libgomp"};
+  constexpr std::string_view kRuntimes[] = {"libc.so",    "libc-",     "ld-musl",
+                                            "libpthread", "libstdc++", "libgomp"};
   return std::ranges::any_of(kRuntimes, [&](auto name) { return module.name.starts_with(name); });
 }
 
-Clue clue_of(const Function& function, const Module& module) {
+// In a stripped static program, any function may be the one that calls main.
+Clue clue_of(const Function& function, const Module& module, bool is_static) {
   if (module.privilege != Privilege::User) return Clue::NotUserCode;
   if (function.kind == FunctionKind::Symbol) {
     return is_thread_entry(function.name) ? Clue::Entry : Clue::Nothing;
   }
+  if (module.kind == ModuleKind::Unmapped) return Clue::Unmapped;
   if (module.kind != ModuleKind::File) return Clue::Nothing;
-  if (function.kind == FunctionKind::Unknown) return Clue::Unnamed;
+  if (function.kind == FunctionKind::Unknown || is_static) return Clue::Unnamed;
   return starts_threads(module) ? Clue::UnnamedInRuntime : Clue::Nothing;
 }
 
 Ending ending_of(std::span<const LocationId> stack, const Table<LocationId, Clue>& clues) {
   if (clues[stack.back()] == Clue::NotUserCode) return Ending::NotJudged;
-  Ending ending = Ending::Short;
+  const bool is_astray = clues[stack.back()] == Clue::Unmapped;
+  // Inside execve and exit, the one user frame is of a program that is no longer mapped.
+  if (is_astray && stack.size() > 1 && clues[stack[stack.size() - 2]] == Clue::NotUserCode) {
+    return Ending::NotJudged;
+  }
+  Ending ending = is_astray ? Ending::Astray : Ending::Short;
   for (size_t i = stack.size() - std::min(stack.size(), kOuterFrames); i < stack.size(); ++i) {
     const Clue clue = clues[stack[i]];
     // A stripped run-time library hides the names of the functions that call main and start
@@ -73,9 +81,10 @@ void judge_callchains(const perfdata::Attributes& attributes, const notes::Notes
   }
   if (profile.stacks.empty() || std::ranges::max(max_stack) == 0) return;
 
+  const bool is_static = std::ranges::none_of(profile.modules, starts_threads);
   Table<FunctionId, Clue> by_function;
   for (const Function& function : profile.functions) {
-    by_function.add(clue_of(function, profile.modules[function.module]));
+    by_function.add(clue_of(function, profile.modules[function.module], is_static));
   }
   Table<LocationId, Clue> clues;
   for (const Location& location : profile.locations) clues.add(by_function[location.function]);
@@ -89,8 +98,10 @@ void judge_callchains(const perfdata::Attributes& attributes, const notes::Notes
       const auto stack = profile.stacks[samples.stack[row]];
       const Ending ending = limit == 0 ? Ending::NotJudged : ending_of(stack, clues);
       if (ending != Ending::NotJudged) ++count.user_stacks;
-      if (ending != Ending::Short) continue;
-      ++(stack.size() >= limit ? count.stacks_beyond_limit : count.stacks_without_pointers);
+      if (ending == Ending::NotJudged || ending == Ending::Complete) continue;
+      // A chain that has strayed into data often runs in a circle until it reaches the limit.
+      const bool is_too_deep = ending == Ending::Short && stack.size() >= limit;
+      ++(is_too_deep ? count.stacks_beyond_limit : count.stacks_without_pointers);
     }
   });
   for (const Diagnostics* count : counts.all()) add_stack_counts(*count, profile.diagnostics);

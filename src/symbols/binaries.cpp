@@ -34,10 +34,22 @@ struct Binaries::State {
         .first->second;
   }
 
+  // Such a recording has lost the vdso's build id, but may still show its kernel to be ours.
+  OwnedElf vdso_of_cut_off_recording(const Module& vdso, const Origin& origin) {
+    const bool is_unknown =
+        vdso.path == "[vdso]" && vdso.build_id.empty() && origin.kernel_release.empty();
+    if (!is_unknown || kernel_image.kind != ModuleKind::Kernel) return nullptr;
+    return kernel_of(vdso, origin).is_running() ? open_own_vdso() : nullptr;
+  }
+
   std::unique_ptr<ModuleCode> make_code(const Module& module, const Origin& origin) {
     switch (module.kind) {
-      case ModuleKind::File:
       case ModuleKind::Vdso:
+        if (OwnedElf own = vdso_of_cut_off_recording(module, origin)) {
+          return make_file_code(finder, module, std::move(own));
+        }
+        [[fallthrough]];
+      case ModuleKind::File:
         return make_file_code(finder, module, origin);
       case ModuleKind::Kernel:
       case ModuleKind::KernelModule:

@@ -22,13 +22,38 @@ std::string address_name(FileOffset offset) {
   return std::string(name.view());
 }
 
+// Compilers put padding under these names before each function of the kernel.
+bool is_padding(const CodeSymbol& found) {
+  return found.symbol.starts_with("__pfx_") || found.symbol.starts_with("__cfi_");
+}
+
+// A callchain also holds addresses that follow no call: an interrupted instruction, or the code
+// that a signal handler returns to. That matters where such an address begins a function.
+bool follows_no_call(const ModuleCode& code, const Location& location, bool is_in_kernel) {
+  const std::optional<CodeSymbol> next = code.symbol_at(location.offset, location.code_generation);
+  if (!next || next->start != location.offset || next->kind != FunctionKind::Symbol) return false;
+  // The kernel's symbols have no sizes, and far more of its functions are interrupted as they
+  // begin than end in a call.
+  if (is_in_kernel) return !is_padding(*next);
+  const auto previous = code.symbol_at(location.code_offset(), location.code_generation);
+  return !previous || previous->symbol.ends_with("@plt") ||
+         (previous->kind == FunctionKind::Stripped &&
+          previous->start + previous->size > next->start);
+}
+
 // Gives each run of locations that share a function an entry, and its number to each location.
-std::vector<Function> find_functions(const ModuleCode& code, std::span<Location> locations) {
+std::vector<Function> find_functions(const ModuleCode& code, std::span<Location> locations,
+                                     bool is_in_kernel) {
   std::vector<Function> functions;
   FileOffset from{};
   FileOffset until{};
   uint32_t generation = 0;
   for (Location& location : locations) {
+    const bool is_within =
+        location.offset > from && location.offset < until && location.code_generation == generation;
+    if (location.is_return_address && !is_within && follows_no_call(code, location, is_in_kernel)) {
+      location.is_return_address = false;
+    }
     const FileOffset offset = location.code_offset();
     if (offset < from || offset >= until || location.code_generation != generation) {
       from = offset;
@@ -87,13 +112,15 @@ void tell_overloads_apart(std::span<Function> functions) {
 }
 
 // The first function of each start and name takes the place of the later ones.
-std::vector<Function> name_functions(const ModuleCode& code, std::span<Location> locations) {
+std::vector<Function> name_functions(const ModuleCode& code, std::span<Location> locations,
+                                     bool is_in_kernel) {
   std::vector<std::vector<Function>> found((locations.size() - 1) / kLocationsPerJob + 1);
   const auto part = [&](size_t job) {
     const std::span<Location> rest = locations.subspan(job * kLocationsPerJob);
     return rest.first(std::min(rest.size(), kLocationsPerJob));
   };
-  parallel_for(found.size(), [&](size_t job) { found[job] = find_functions(code, part(job)); });
+  parallel_for(found.size(),
+               [&](size_t job) { found[job] = find_functions(code, part(job), is_in_kernel); });
 
   size_t most = 0;
   for (const std::vector<Function>& some : found) most += some.size();
@@ -198,7 +225,7 @@ ModuleNames name_module(const Module& module, const ModuleCode& code, std::span<
     }
     return names;
   }
-  names.functions = name_functions(code, locations);
+  names.functions = name_functions(code, locations, module.privilege == Privilege::Kernel);
   const auto is_named = [](const Function& function) {
     return function.kind == FunctionKind::Symbol;
   };

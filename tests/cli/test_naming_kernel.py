@@ -128,9 +128,14 @@ def test_a_cut_off_recording_knows_the_running_kernel_by_its_bounds(tmp_path, ex
     start = listed["_text"]
     data.mmap(-1, start, listed["_etext"] - start + extra, "[kernel.kallsyms]_text", offset=start)
     data.sample(PID, listed["schedule"] + 1)
+    data.mmap(PID, 0x7fff00000000, 0x4000, "[vdso]")
+    for offset in range(0, 0x2000, 0x200):
+        data.sample(PID, 0x7fff00000000 + offset)
     whole = data.file_bytes()
     (tmp_path / "cut").write_bytes(whole[:whole.index(data.records[-1]) + len(data.records[-1])])
-    assert names(tmp_path / "cut") == ["schedule" if is_named else "[unknown]"]
+    kernel, *vdso = names(tmp_path / "cut")
+    assert kernel == ("schedule" if is_named else "[unknown]")
+    assert (set(vdso) != {"[unknown]"}) == is_named
 
 
 def test_a_module_in_perfs_cache_counts_only_at_its_recorded_address(tmp_path):

@@ -96,7 +96,9 @@ class FileCode final : public ModuleCode {
                                : own->build_id() == wanted))
       return own;
     if (OwnedElf kept = finder_.find_binary(wanted, {}, Downloads::IfSetUp)) return kept;
-    fail("the vdso is another kernel's; bring the recorded machine's files with `perf archive`");
+    fail(
+        "the vdso is not known to be this kernel's; bring the recorded machine's files with `perf "
+        "archive`");
   }
 
   OwnedElf open_file() const {
