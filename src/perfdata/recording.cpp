@@ -3,8 +3,10 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "base/error.h"
+#include "base/words.h"
 #include "perfdata/decompress.h"
 
 namespace hotline::perfdata {
@@ -23,6 +25,37 @@ std::optional<struct stat> status_of(const std::string& path) {
 bool is_folder(const std::string& path) {
   const auto status = status_of(path);
   return status && S_ISDIR(status->st_mode);
+}
+
+// A recorder fills in the size of the data last, after the table of features that follows the data.
+// Read as an entry of that table, a record's header would point far beyond any file.
+bool is_unfinished(const FileHeader& header, Bytes file) {
+  if (header.data.size != 0) return false;
+  const Bytes rest = file.subspan(header.data.offset);
+  if (std::ranges::all_of(header.features, [](uint64_t bits) { return bits == 0; })) {
+    return !rest.empty();
+  }
+  if (rest.size() < sizeof(Section)) return true;
+  const uint64_t first_feature = load<Section>(rest.data()).offset;
+  return first_feature <= header.data.offset || first_feature > file.size();
+}
+
+// The numbers of the files "data.N" in a folder, ascending.
+std::vector<uint32_t> part_numbers(const std::string& folder) {
+  constexpr std::string_view kPrefix = "data.";
+  std::vector<uint32_t> numbers;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder + ".", error);
+       !error && entry != end(entry); entry.increment(error)) {
+    const std::string name = entry->path().filename();
+    const auto number = name.starts_with(kPrefix)
+                            ? parse_number<uint32_t>(name.substr(kPrefix.size()))
+                            : std::nullopt;
+    if (number && name == fmt::format("{}{}", kPrefix, *number)) numbers.push_back(*number);
+  }
+  if (error) fail("cannot list {}: {}", folder, error.message());
+  std::ranges::sort(numbers);
+  return numbers;
 }
 
 [[noreturn]] void refuse_other_file(std::string_view file) {
@@ -68,8 +101,12 @@ void Recording::read(Progress& progress) {
     read_records(file.subspan(kPipeHeaderSize), name_, false, progress);
   } else {
     metadata_.read_attributes(file, header_);
-    read_data_section(file, progress);
-    read_thread_files(progress);
+    const std::string shortfall = read_data_section(file, progress);
+    read_thread_files(!shortfall.empty(), progress);
+    if (!shortfall.empty()) {
+      warnings_.push_back(fmt::format("{} is {}; read the {} whole samples in it", name_, shortfall,
+                                      index_.sample_count));
+    }
   }
   for (const OtherRecord& other : index_.others) metadata_.read_record(other.record);
   if (attributes().size() == 0) fail("it describes no events");
@@ -96,43 +133,45 @@ void Recording::read_header(Bytes file) {
   std::memcpy(&header_, file.data(), std::min<size_t>(size, sizeof header_));
 }
 
-void Recording::read_data_section(Bytes file, Progress& progress) {
+std::string Recording::read_data_section(Bytes file, Progress& progress) {
   if (header_.data.offset > file.size()) fail("it ends before its data begins");
   const Bytes rest = file.subspan(header_.data.offset);
-  // A recorder fills in the size last, so 0 means that it never finished.
-  if (header_.data.size == 0 && !rest.empty()) {
+  if (is_unfinished(header_, file)) {
     read_records(rest, name_, true, progress);
-    warnings_.push_back(fmt::format(
-        "{} is unfinished: its recorder was killed or still runs; read the {} whole samples in it",
-        name_, index_.sample_count));
-  } else if (header_.data.size > rest.size()) {
+    return "unfinished: its recorder was killed or still runs";
+  }
+  if (header_.data.size > rest.size()) {
     read_records(rest, name_, true, progress);
     const uint64_t missing = header_.data.size - rest.size();
-    warnings_.push_back(
-        fmt::format("{} is cut off: {} bytes ({:.0f}%) of its data are missing; read the {} whole "
-                    "samples in it",
-                    name_, missing, 100.0 * missing / header_.data.size, index_.sample_count));
-  } else {
-    read_records(rest.first(header_.data.size), name_, false, progress);
-    if (!metadata_.read_features(file, header_)) {
-      warnings_.push_back(fmt::format(
-          "{} is cut off: it has all its samples, but lacks part of its description", name_));
-    }
+    return fmt::format("cut off: {} bytes ({:.0f}%) of its data are missing", missing,
+                       100.0 * missing / header_.data.size);
   }
+  read_records(rest.first(header_.data.size), name_, false, progress);
+  if (!metadata_.read_features(file, header_)) {
+    warnings_.push_back(fmt::format(
+        "{} is cut off: it has all its samples, but lacks part of its description", name_));
+  }
+  return {};
 }
 
-void Recording::read_thread_files(Progress& progress) {
+void Recording::read_thread_files(bool expect_cut, Progress& progress) {
   const bool in_folder = is_folder(path_);
   if (!in_folder && !features().has(Feature::DirectoryFormat)) return;
   if (path_ == "-") fail("it is one part of a folder; name the folder with -i");
   const std::string folder = in_folder ? path_ + "/" : path_.substr(0, path_.rfind('/') + 1);
-  for (size_t number = 0;; ++number) {
+  const std::vector<uint32_t> numbers = part_numbers(folder);
+  for (const uint32_t number : numbers) {
     const std::string path = fmt::format("{}data.{}", folder, number);
-    if (!status_of(path)) return;
     const Descriptor part = open_regular_file(path);
     if (!part) fail_errno("cannot open", path);
     files_.push_back(FileBytes::of_descriptor(part.get(), path));
-    read_records(files_.back().bytes(), path, false, progress);
+    read_records(files_.back().bytes(), path, expect_cut, progress);
+  }
+  uint32_t absent = 0;
+  while (absent < numbers.size() && numbers[absent] == absent) ++absent;
+  if (absent < numbers.size() || (absent == 0 && features().has(Feature::DirectoryFormat))) {
+    warnings_.push_back(
+        fmt::format("{}data.{} is missing, and with it the samples of some CPUs", folder, absent));
   }
 }
 

@@ -38,8 +38,9 @@ class Recording {
  private:
   void read(Progress& progress);
   void read_header(Bytes file);
-  void read_data_section(Bytes file, Progress& progress);
-  void read_thread_files(Progress& progress);
+  // Returns what is wrong if the data ends early, and else nothing.
+  std::string read_data_section(Bytes file, Progress& progress);
+  void read_thread_files(bool expect_cut, Progress& progress);
   void read_records(Bytes records, const std::string& name, bool expect_cut, Progress& progress);
 
   std::string path_;

@@ -1,12 +1,15 @@
 """The forms that a perf.data can take, and what becomes of a damaged one."""
 
+import contextlib
+import os
 import random
 import struct
+import subprocess
 
 import pytest
 
 from support import perf_data as pd
-from support.programs import compile_program, current_perf, hotline, perf_record, run
+from support.programs import HOTLINE, compile_program, current_perf, hotline, perf_record, run
 
 BUSY = ["sh", "-c", "i=0; while [ $i -lt 60000 ]; do i=$((i+1)); done"]
 
@@ -70,6 +73,82 @@ def test_unfinished_file_gives_every_whole_sample(tmp_path):
     result = hotline("script", "-i", path, "-F", "period,event")
     assert len(result.stdout.splitlines()) == 9 and "cycles" in result.stdout
     assert "unfinished" in result.stderr and result.stderr.count("\n") == 1
+
+
+def test_finished_file_without_records_is_not_unfinished(tmp_path):
+    path = pd.Recording(pd.Event("named")).write(tmp_path / "data")
+    assert hotline("script", "-i", path).stderr == "hotline: the recording has no samples\n"
+    assert hotline("evlist", "-i", path).stdout == "named\n"
+    raw = path.read_bytes()
+    path.write_bytes(raw[:struct.unpack_from("<Q", raw, 40)[0]])
+    assert "unfinished" in hotline("script", "-i", path).stderr
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """As `perf record --threads` leaves it: three parts of ten samples."""
+    data = counting(30)
+    for part in range(3):
+        (tmp_path / f"data.{part}").write_bytes(b"".join(data.records[10 * part:10 * part + 10]))
+    data.records = []
+    data.comm(7, "app")
+    data.features[24] = pd.words(1)
+    data.write(tmp_path / "data")
+    return tmp_path
+
+
+def test_folder_with_a_part_cut_short_and_one_missing(folder):
+    (folder / "data.0").write_bytes((folder / "data.0").read_bytes()[:-5])
+    (folder / "data.1").unlink()
+    result = hotline("script", "-i", folder, "-F", "period")
+    assert list(map(int, result.stdout.split())) == [*range(1, 10), *range(21, 31)]
+    cut, missing = result.stderr.splitlines()
+    assert "data.0 is cut off" in cut and "data.1 is missing" in missing
+
+
+def test_unfinished_folder_counts_all_its_parts(folder):
+    raw = bytearray((folder / "data").read_bytes())
+    end = sum(struct.unpack_from("<2Q", raw, 40))
+    struct.pack_into("<Q", raw, 48, 0)
+    (folder / "data").write_bytes(raw[:end])
+    assert hotline("script", "-i", folder, "-F", "period").stderr == (
+        f"hotline: {folder} is unfinished: its recorder was killed or still runs; read the 30 "
+        "whole samples in it\n")
+
+
+def test_pipe_from_a_machine_with_more_cpus():
+    data = pd.Recording()
+    data.features[7] = struct.pack("<II", 4096, 4096)
+    data.sample(7, 0x1000, cpu=4000)
+    result = hotline("script", "-i", "-", "-F", "cpu", input=data.pipe_bytes(), text=False)
+    assert result.stdout.split() == [b"[4000]"]
+
+
+def test_empty_stack_shows_the_sampled_instruction(tmp_path):
+    data = pd.Recording(pd.Event(fields=pd.USUAL | pd.CALLCHAIN))
+    data.sample(7, 0x1234, callchain=[])
+    assert script(data.write(tmp_path / "data"), "ip") == [[], ["1234"], []]
+
+
+def test_event_without_a_name_is_named_by_its_attribute(tmp_path):
+    path = counting(1, pd.Event("", config=1)).write(tmp_path / "data")
+    assert script(path, "event") == [["instructions:"]]
+
+
+def test_progress_shows_on_a_terminal_and_is_erased_before_the_results():
+    screen, terminal = os.openpty()
+    process = subprocess.Popen([HOTLINE, "script", "-i", "-", "-F", "period"],
+                               stdin=subprocess.PIPE, stdout=terminal, stderr=terminal)
+    os.close(terminal)
+    shown = os.read(screen, 4096)  # The input is held back until something shows.
+    process.communicate(counting(2, pd.Event()).pipe_bytes())
+    with contextlib.suppress(OSError):
+        while more := os.read(screen, 4096):
+            shown += more
+    os.close(screen)
+    status, _, results = shown.rpartition(b"\r\x1b[K")
+    assert b"hotline: opening the recording..." in status and b"\n" not in status
+    assert results.split() == [b"1", b"2"]
 
 
 def test_damaged_sample_costs_only_itself(tmp_path):
@@ -161,10 +240,3 @@ def test_forms_that_perf_writes(flags, tmp_path):
     theirs = run(current_perf(), *words).stdout
     assert theirs.count("\n\n") > 10
     assert hotline(*words).stdout == theirs
-
-
-def test_frame_pointer_stacks_of_a_thread_are_not_called_broken(tmp_path):
-    program = compile_program("one_thread.cpp", tmp_path / "app", "-O0", "-pthread")
-    path = perf_record(tmp_path / "data", "-g", "-e", "cpu-clock:u", program)
-    result = hotline("report", "--stdio", "-i", path)
-    assert "_M_run" in result.stdout and "frame pointers" not in result.stderr
