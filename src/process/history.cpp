@@ -65,15 +65,20 @@ void History::map(Moment moment, const Mapped& mapped) {
                      image_of(placement));
 }
 
+// The first name that a thread is given also stands for the time before, when it had none.
 void History::rename(Moment moment, int32_t tid, NameId name) {
   Changes<NameId>& names = names_by_tid_[tid];
-  names.moments.push_back(moment);
-  names.values.push_back(name);
+  if (!names.values.empty() && !names.values.back().valid()) {
+    names.values.back() = name;
+  } else {
+    names.add(names.values.empty() ? 0 : moment, name);
+  }
 }
 
 void History::fork(Moment moment, const Forked& forked) {
   Validity ignored;
-  rename(moment, forked.task.tid, name_of(forked.parent.tid, moment, ignored));
+  const NameId inherited = name_of(forked.parent.tid, moment, ignored);
+  names_by_tid_[forked.task.tid].add(moment, inherited);
   const bool is_thread = forked.task.pid == forked.parent.pid || forked.task.pid != forked.task.tid;
   if (is_thread) return;
   const Space& parent = current_space(forked.parent.pid);
@@ -82,9 +87,7 @@ void History::fork(Moment moment, const Forked& forked) {
 }
 
 History::Space& History::begin_process(Moment moment, int32_t pid) {
-  Changes<Space*>& spaces = spaces_by_pid_[pid];
-  spaces.moments.push_back(moment);
-  spaces.values.push_back(&spaces_.emplace_back());
+  spaces_by_pid_[pid].add(moment, &spaces_.emplace_back());
   return spaces_.back();
 }
 

@@ -78,6 +78,11 @@ class History {
   struct Changes {
     std::vector<Moment> moments;
     std::vector<Value> values;
+
+    void add(Moment moment, Value value) {
+      moments.push_back(moment);
+      values.push_back(value);
+    }
   };
   struct Space {
     AddressSpace mappings;

@@ -88,3 +88,15 @@ def test_kernel_modules_and_bpf_programs(tmp_path):
         ("swapper", "[kernel.kallsyms]"), ("swapper", "/lib/modules/x/nf-log.ko.xz"),
         ("swapper", "bpf_prog_1_filter")]
     assert places(data, tmp_path, "ip,sym,symoff")[2][1] == "bpf_prog_1_filter+0x10"
+
+
+def test_first_name_also_stands_for_the_time_before(tmp_path):
+    data = pd.Recording()
+    data.sample(7, 0x1800)
+    data.comm(7, "first")
+    data.comm(7, "second")
+    data.sample(7, 0x1800)
+    data.sample(8, 0x1800)
+    data.fork(8, 7)  # Another task, under an id that is used again.
+    data.sample(8, 0x1800)
+    assert [name for name, _ in places(data, tmp_path)] == ["first", "second", ":8", "second"]
