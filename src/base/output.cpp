@@ -50,6 +50,11 @@ void Output::flush() {
   clear();
 }
 
+void Output::write(std::string_view text) {
+  flush();
+  write_all(fd_, as_bytes(text), name_);
+}
+
 void Output::flush_if_full() {
   if (size() >= size_t{256} << 10) flush();
 }
@@ -66,9 +71,7 @@ void Output::write_pieces(size_t count, FunctionRef<void(size_t, TextBuffer&)> r
         slots[slot].text.clear();
         render(piece, slots[slot].text);
       },
-      [&](size_t /*piece*/, size_t slot) {
-        write_all(fd_, as_bytes(slots[slot].text.view()), name_);
-      });
+      [&](size_t /*piece*/, size_t slot) { write(slots[slot].text.view()); });
 }
 
 void Output::finish() {

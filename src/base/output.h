@@ -27,6 +27,8 @@ class Output : public TextBuffer {
   // Not a terminal, nor a pipe that may lead to one.
   bool is_file() const;
   void flush();
+  // Writes what is buffered and then `text`, without copying it.
+  void write(std::string_view text);
   // Call between rows of a long result, to bound the memory that it takes.
   void flush_if_full();
   // Renders pieces 0 to count - 1 in parallel and writes them in order.

@@ -3,12 +3,15 @@
 import collections
 import csv
 import random
+import subprocess
 import textwrap
+from pathlib import Path
 
 import pytest
 
 from support import perf_data as pd
-from support.programs import compile_program, corpus_recording, hotline, hotline_json, perf_record
+from support.programs import (HOTLINE, compile_program, corpus_recording, hotline, hotline_json,
+                              perf_record)
 from support.toy_program import STACKS, ToyProgram
 
 PLAIN = ["main", "run", "parse", "scan", "emit", "walk"]
@@ -348,6 +351,30 @@ def test_no_samples_is_a_result(toy, tmp_path):
         result = hotline("report", "-i", path, "--format", form)
         assert result.stderr == "hotline: the recording has no samples\n"
     assert hotline_json("report", "-i", path)["events"] == []
+
+
+@pytest.mark.parametrize("keys", ["comm,dso,symbol", "pid,cpu,socket,time,srcline"])
+def test_an_empty_table_keeps_its_csv_heading(small, keys):
+    def lines(*flags):
+        return text(small, "--format", "csv", "-s", keys, *flags).splitlines()
+
+    assert lines("--time", "30,40") == lines()[:1] and len(lines()) > 1
+
+
+def test_a_graph_of_any_length_is_not_held_in_memory(toy, tmp_path):
+    data = toy.recording()
+    for depth in range(1, 2600):  # Each depth is a fork, and moves the rest to the right.
+        toy.sample(data, ["walk"] * depth + ["scan"])
+    command = [HOTLINE, "report", "-i", data.write(tmp_path / "perf.data"), "-g", "graph,0,caller"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+                          env={"HOTLINE_THREADS": "1"}) as process:
+        size = leaves = peak = 0
+        for line in process.stdout:
+            size += len(line)
+            if line.endswith(b"--scan\n") and (leaves := leaves + 1) == 2000:
+                status = Path(f"/proc/{process.pid}/status").read_text()
+                peak = int(status.split("VmHWM:")[1].split()[0]) * 1024
+    assert leaves >= 2 * 2598 and 0 < peak < size / 2
 
 
 @pytest.mark.parametrize("flags, note", [

@@ -34,11 +34,10 @@ void put_value(TextBuffer& out, GraphValue value, Weight weight, uint64_t whole)
 //       --10.00%--print
 class TreeWriter {
  public:
-  TreeWriter(const RowGraph& graph, TextBuffer& out)
+  TreeWriter(const RowGraph& graph, Piece& out)
       : graph_(graph), out_(out), is_fractal_(graph.style.graph.mode == GraphMode::Fractal) {}
 
   void write() {
-    const size_t size_before = out_.size();
     open_fork(write_trunk());
     // Stacks can be deeper than our own may grow, so the forks are kept in a list.
     while (!forks_.empty()) {
@@ -51,7 +50,7 @@ class TreeWriter {
         open_fork(write_branch(fork));
       }
     }
-    if (out_.size() > size_before) out_.put('\n');
+    if (has_lines_) out_.put('\n');
   }
 
  private:
@@ -83,6 +82,8 @@ class TreeWriter {
       if (node != &first) out_.put(indent_);
       put_node(*node);
       out_.put('\n');
+      out_.bound_size();
+      has_lines_ = true;
       if (sequel(*node) == nullptr) return *node;
     }
   }
@@ -142,13 +143,14 @@ class TreeWriter {
   }
 
   const RowGraph& graph_;
-  TextBuffer& out_;
+  Piece& out_;
   bool is_fractal_;
+  bool has_lines_ = false;
   std::string indent_{kMargin};
   std::vector<Fork> forks_;
 };
 
-void write_paths(const RowGraph& graph, TextBuffer& out) {
+void write_paths(const RowGraph& graph, Piece& out) {
   const GraphStyle& style = graph.style.graph;
   const bool is_flat = style.mode == GraphMode::Flat;
   const std::string& chosen = graph.style.table.separator;
@@ -163,12 +165,13 @@ void write_paths(const RowGraph& graph, TextBuffer& out) {
       put_function(out, graph.profile.functions[function], graph.style.labels);
     }
     out.put(is_flat ? "\n\n" : "\n");
+    out.bound_size();
   }
 }
 
 }  // namespace
 
-void write_call_graph(const RowGraph& graph, TextBuffer& out) {
+void write_call_graph(const RowGraph& graph, Piece& out) {
   const GraphMode mode = graph.style.graph.mode;
   if (mode == GraphMode::Flat || mode == GraphMode::Folded) return write_paths(graph, out);
   TreeWriter(graph, out).write();

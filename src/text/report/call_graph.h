@@ -3,7 +3,7 @@
 
 #include "analysis/branches/history.h"
 #include "analysis/call_tree.h"
-#include "base/text_buffer.h"
+#include "text/report/piece.h"
 #include "text/report/style.h"
 
 namespace hotline::text {
@@ -19,6 +19,6 @@ struct RowGraph {
   std::span<const analysis::HistoryStep> steps;  // For a branch history: one for each node.
 };
 
-void write_call_graph(const RowGraph& graph, TextBuffer& out);
+void write_call_graph(const RowGraph& graph, Piece& out);
 
 }  // namespace hotline::text

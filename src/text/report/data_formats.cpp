@@ -92,7 +92,8 @@ void row_fields(const Report& report, const ReportTable& table, const ReportRow&
   field("total_percent", percent(cost.total));
 }
 
-void write_json_paths(const Report& report, size_t table, size_t row, JsonWriter& json) {
+void write_json_paths(const Report& report, size_t table, size_t row, JsonWriter& json,
+                      Piece& piece) {
   json.key("paths").begin_array();
   if (report.has_graph(table, row)) {
     const analysis::CallTree tree = report.graphs->graph(table, row);
@@ -107,6 +108,7 @@ void write_json_paths(const Report& report, size_t table, size_t row, JsonWriter
       json.field("samples", tree.nodes[node].ending.samples);
       json.field("period", tree.nodes[node].ending.period);
       json.end_object();
+      piece.bound_size();
     }
   }
   json.end_array();
@@ -114,15 +116,40 @@ void write_json_paths(const Report& report, size_t table, size_t row, JsonWriter
 
 void write_json_rows(const Report& report, size_t index, Output& out) {
   const ReportTable& table = report.tables[index];
-  write_in_pieces(report, index, out, [&](size_t row, TextBuffer& piece) {
+  write_in_pieces(report, index, out, [&](size_t row, Piece& piece) {
     piece.put(row == 0 ? "\n" : ",\n");
     JsonWriter json(piece);
     json.begin_object();
     row_fields(report, table, table.rows[row],
                [&](std::string_view name, const auto& value) { json.field(name, value); });
-    if (report.graphs != nullptr) write_json_paths(report, index, row, json);
+    if (report.graphs != nullptr) write_json_paths(report, index, row, json, piece);
     json.end_object();
   });
+}
+
+// The names of the fields come with a row. A report may have none, so they come from a blank one.
+void write_csv_heading(const Report& report, Output& out) {
+  Profile blank;
+  blank.locations.add({.module = blank.modules.add({}), .function = blank.functions.add({})});
+  const analysis::Code code{.module = {}, .function = {}};
+  const analysis::BranchTraits branch{.from = code, .from_address = {}, .to_address = {}};
+  const ReportRow row{.context = {.thread = blank.threads.add({}), .event = blank.events.add({})},
+                      .code = code,
+                      .branch = &branch};
+  ReportTable table;
+  table.events.emplace_back();
+  table.costs.push_back({});
+  const Table<FunctionId, analysis::FunctionFlow> flows(1);
+  out.put("event");
+  row_fields({blank,
+              report.query,
+              {},
+              nullptr,
+              report.style,
+              nullptr,
+              report.flows != nullptr ? &flows : nullptr},
+             table, row, [&](std::string_view name, const auto&) { out.format(",{}", name); });
+  out.put('\n');
 }
 
 }  // namespace
@@ -155,16 +182,9 @@ void write_report_json(const Report& report, std::span<const std::string> verdic
 }
 
 void write_report_csv(const Report& report, Output& out) {
-  // The names of the fields come with a row, so a report without rows is an empty file.
-  bool needs_heading = !report.style.is_quiet;
+  if (!report.style.is_quiet) write_csv_heading(report, out);
   for (size_t index = 0; index < report.tables.size(); ++index) {
     const ReportTable& table = report.tables[index];
-    if (!table.rows.empty() && std::exchange(needs_heading, false)) {
-      out.put("event");
-      row_fields(report, table, table.rows[0],
-                 [&](std::string_view name, const auto&) { out.format(",{}", name); });
-      out.put('\n');
-    }
     write_in_pieces(report, index, out, [&](size_t row, TextBuffer& piece) {
       put_csv_text(piece, report.profile.events[table.events[0].id].name);
       row_fields(report, table, table.rows[row], [&](std::string_view, const auto& value) {

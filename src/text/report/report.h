@@ -10,6 +10,7 @@
 #include "analysis/report/row_graphs.h"
 #include "analysis/report/tables.h"
 #include "base/output.h"
+#include "text/report/piece.h"
 #include "text/report/style.h"
 
 namespace hotline::text {
@@ -34,7 +35,7 @@ struct Report {
 
 // Renders the rows of one table in parallel, and writes them in order.
 void write_in_pieces(const Report& report, size_t table, Output& out,
-                     FunctionRef<void(size_t, TextBuffer&)> write_row);
+                     FunctionRef<void(size_t, Piece&)> write_row);
 
 // In the layout of `perf report --stdio`.
 void write_report_text(const Report& report, Output& out);

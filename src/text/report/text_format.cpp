@@ -109,7 +109,7 @@ std::string subject(const Report& report, const ReportTable& table) {
   return slices.empty() ? text : fmt::format("{} (time slices: {})", text, slices);
 }
 
-void write_graph(const Report& report, size_t index, size_t row, TextBuffer& out) {
+void write_graph(const Report& report, size_t index, size_t row, Piece& out) {
   const ReportTable& table = report.tables[index];
   if (report.histories != nullptr) {
     const analysis::History history = report.histories->history(index, row);
@@ -134,7 +134,7 @@ void write_table(const Report& report, size_t index, Output& out) {
     write_sample_totals(out, subject(report, table), whole);
     text.write_heading(out);
   }
-  write_in_pieces(report, index, out, [&](size_t row, TextBuffer& piece) {
+  write_in_pieces(report, index, out, [&](size_t row, Piece& piece) {
     text.write_row(row, piece);
     if (report.has_graph(index, row)) write_graph(report, index, row, piece);
   });
