@@ -8,11 +8,30 @@
 #include "process/task_records.h"
 
 namespace hotline::ingest {
+namespace {
+
+MemoryAccess memory_access_of(const ParsedSample& sample) {
+  const uint64_t fields = sample.attr.sample_type;
+  ByteReader reader(sample.tail.rest, "a sample");
+  MemoryAccess access{};
+  if ((fields & PERF_SAMPLE_WEIGHT_STRUCT) != 0) {
+    access.weight = reader.u32();
+    access.instruction_latency = reader.u16();
+    access.retire_latency = reader.u16();
+  } else if ((fields & PERF_SAMPLE_WEIGHT) != 0) {
+    access.weight = reader.u64();
+  }
+  if ((fields & PERF_SAMPLE_DATA_SRC) != 0) access.source = reader.u64();
+  return access;
+}
+
+}  // namespace
 
 ChunkDecoder::ChunkDecoder(const Job& job, Samples& samples)
     : job_(job),
       samples_(samples),
-      needs_tail_(job.options.stacks || job.options.branches || job.options.raw_fields),
+      needs_tail_(job.options.stacks || job.options.branches || job.options.raw_fields ||
+                  job.options.memory_accesses),
       locator_(job.side_band.history(), job.reuse_times, job.options.runtime_addresses),
       stack_reader_(job, locator_) {}
 
@@ -70,6 +89,7 @@ void ChunkDecoder::decode_sample(perfdata::Record record, size_t row, DecodedChu
                             privilege, location, job_.notes.role_of(event)};
   if (options.stacks) samples_.stack[row] = add_stack(stack_reader_.read(sample), decoded);
   if (options.branches) add_branches(sample.tail.branches);
+  if (options.memory_accesses) samples_.memory_access[row] = memory_access_of(sample);
   if (options.raw_fields) samples_.raw[row] = sample.tail.raw;
 }
 

@@ -12,6 +12,7 @@ void make_rows(size_t count, const LoadOptions& options, Samples& samples) {
   if (options.stacks) resize(samples.stack);
   if (options.branches) resize(samples.branches.rows);
   if (options.data_addresses) resize(samples.data_address, samples.data_location);
+  if (options.memory_accesses) resize(samples.memory_access);
   if (options.raw_fields) resize(samples.raw);
 }
 

@@ -44,6 +44,9 @@ Event describe_event(const Attribute& attribute, const tracepoints::Formats& for
   event.has_stacks =
       attribute.samples(PERF_SAMPLE_CALLCHAIN) || user_stack_of(attr) != UserStack::None;
   event.has_data_address = attribute.samples(PERF_SAMPLE_ADDR);
+  event.has_data_source = attribute.samples(PERF_SAMPLE_DATA_SRC);
+  event.has_weight = attribute.samples(PERF_SAMPLE_WEIGHT_TYPE);
+  event.has_latencies = attribute.samples(PERF_SAMPLE_WEIGHT_STRUCT);
   event.branches = branch_filter_of(attribute);
   if (attr.type == PERF_TYPE_TRACEPOINT) event.tracepoint = attr.config;
   return event;

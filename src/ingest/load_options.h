@@ -12,6 +12,7 @@ struct LoadOptions {
   bool source_lines = false;  // Files and lines there too; implies inlines.
   bool branches = false;
   bool data_addresses = false;
+  bool memory_accesses = false;
   bool raw_fields = false;
   bool runtime_addresses = false;  // Location::load_bias.
   bool task_events = false;

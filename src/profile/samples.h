@@ -34,6 +34,9 @@ struct Event {
   bool has_period = true;  // Recorded, or fixed for the event.
   bool has_stacks = false;
   bool has_data_address = false;
+  bool has_data_source = false;
+  bool has_weight = false;
+  bool has_latencies = false;
   BranchFilter branches = BranchFilter::None;
 
   std::optional<uint64_t> tracepoint;  // Its id in Profile::tracing_data.
@@ -63,6 +66,14 @@ struct Branch {
   bool aborted : 1;
   uint8_t speculation : 2;  // PERF_BR_SPEC_*
   uint8_t type;             // PERF_BR_*; extended types follow from 16.
+};
+
+// What the hardware tells of a sampled load or store.
+struct MemoryAccess {
+  uint64_t source;  // A perf_mem_data_src.
+  uint64_t weight;  // Usually the cycles that it took.
+  uint16_t instruction_latency;
+  uint16_t retire_latency;
 };
 
 // Sequences of varying length that lie end to end in a few large blocks.
@@ -96,6 +107,7 @@ struct Samples {
   Sequences<Branch> branches;           // Optional.
   Column<RuntimeAddress> data_address;  // Optional.
   Column<LocationId> data_location;     // Optional, along with data_address.
+  Column<MemoryAccess> memory_access;   // Optional.
   Column<Bytes> raw;                    // Optional: a tracepoint's fields.
 
   size_t size() const { return event.size(); }

@@ -2,6 +2,7 @@
 
 import collections
 import csv
+import re
 
 import pytest
 
@@ -39,10 +40,11 @@ def test_counts(name, counts, tmp_path):
     path = corpus_recording(name, tmp_path)
     result = hotline("script", "-f", "--no-itrace", "-F", "event,period", "-i", path)
     if counts == "no samples":
-        assert (result.stdout, result.stderr) == ("", "hotline: the recording has no samples\n")
+        assert result.stdout == ""
+        assert result.stderr.startswith("hotline: the recording has no samples\n")
     else:
         assert tally(result.stdout) == sorted(counts.split(" | "))
-        assert result.stderr == ""
+        assert not re.search("damaged|cut off|unfinished", result.stderr)
 
     piped = hotline("script", "-i", "-", input=path.read_bytes(), text=False,
                     env={"HOTLINE_THREADS": "5"})
@@ -61,4 +63,24 @@ def test_tracepoint_fields(tmp_path):
                                         ("arm64-simpleperf-vendor-records", "unknown"),
                                         ("lost-samples-4.4", "lost")])
 def test_what_was_skipped_is_told(name, flaw, tmp_path):
-    assert flaw in hotline("report", "--stdio", "-i", corpus_recording(name, tmp_path)).stderr
+    path = corpus_recording(name, tmp_path)
+    assert flaw in hotline("report", "--stdio", "-i", path).stderr
+    assert flaw in hotline("script", "-F", "period", "-i", path).stderr
+
+
+@pytest.mark.parametrize("name", ["pipe-features-6.12", "pipe-intel-pt", "pipe-no-attr-ids",
+                                  "pipe-throttled-3.4", "pipe-unaligned-records-4.16",
+                                  "pipe-uprobe", "pipe-zstd2-dwarf-6.16", "zstd2-6.16"])
+def test_cut_short(name, tmp_path):
+    whole = corpus_recording(name, tmp_path).read_bytes()
+
+    def samples(size):
+        result = hotline("script", "-i", "-", "-F", "tid", "-G", input=whole[:size], text=False,
+                         status=None)
+        assert result.returncode == 0 or result.stderr.count(b"\n") == 1
+        assert size == len(whole) or re.search(b"cut off|cannot read", result.stderr)
+        return collections.Counter(result.stdout.split())
+
+    found = [samples(len(whole) * eighths // 8 - 3) for eighths in (2, 4, 6, 7, 8)]
+    assert all(fewer <= more for fewer, more in zip(found, found[1:]))
+    assert found[-1].total() >= max(1, samples(len(whole)).total() * 0.9)

@@ -1,6 +1,7 @@
 """The text of script, evlist and buildid-list: beside current perf's, and on its own."""
 
 import os
+import random
 
 import pytest
 
@@ -54,11 +55,47 @@ def test_script_equals_perf(fresh, name, flags):
     ("lbr-cycles-tigerlake-6.10", "brstackoff"),
     ("amd-branch-spec-5.19", "brstack"),
     ("tracepoints-user-events-6.6", "comm,tid,cpu,time,event,trace"),
+    ("weight-struct-5.17", "weight,ins_lat,retire_lat"),
     ("fork-exit-3.8", "pid,tid,time,ip"),
     ("remap-3.4", "comm,ip,dso"),
 ])
 def test_script_equals_perf_on_real_recordings(name, fields, tmp_path):
     assert_same_as_perf("script", "-i", corpus_recording(name, tmp_path), "-F", fields)
+
+
+def spaced_alike(*words):
+    """perf pads a data source to the widest one so far."""
+    return [[line.split() for line in result.stdout.splitlines()]
+            for result in (hotline(*words), run(current_perf(), *words))]
+
+
+def test_memory_samples_show_their_source_and_weight_by_default(tmp_path):
+    path = corpus_recording("weight-struct-5.17", tmp_path)
+    ours, theirs = spaced_alike("script", "-i", path, "-F", "-sym,-symoff")
+    assert ours == theirs and "|OP" in ours[0]
+
+
+def test_every_data_source_is_described_as_by_perf(tmp_path):
+    data = pd.Recording(pd.Event(fields=pd.USUAL | pd.WEIGHT | pd.DATA_SOURCE))
+    chance = random.Random(1)
+    for _ in range(500):
+        source = sum(1 << bit for bit in chance.sample(range(43), 4))
+        source |= chance.randrange(16) << 33 if chance.random() < 0.5 else 0
+        data.sample(7, 0x1000, weight=chance.randrange(1 << 40), source=source)
+    ours, theirs = spaced_alike("script", "-i", data.write(tmp_path / "data"), "-F", "data_src")
+    ours, theirs = ([" ".join(words) for words in lines] for lines in (ours, theirs))
+    assert len(ours) == 500 and all(map(str.startswith, ours, theirs))  # perf cuts long ones.
+    assert sum(map(str.__eq__, ours, theirs)) > 450
+    assert_same_as_perf("script", "-i", tmp_path / "data", "-F", "weight")
+
+
+def test_fields_of_many_tracepoints_equal_perf(tmp_path):
+    if not os.access("/sys/kernel/tracing/events", os.R_OK):
+        pytest.skip("tracepoints are not readable here")
+    path = perf_record(tmp_path / "data", "-m", "512", "-e", "sched:sched_switch,kmem:kmalloc,"
+                       "sched:sched_process_exec,raw_syscalls:sys_enter,raw_syscalls:sys_exit,"
+                       "kmem:kfree,kmem:mm_page_alloc,timer:hrtimer_start", "sleep", "0.01")
+    assert_same_as_perf("script", "-i", path, "-F", "event,trace")
 
 
 def test_tracepoints_with_stacks_equal_perf(tmp_path):
@@ -87,6 +124,14 @@ def test_groups_and_header(tmp_path):
 def test_build_id_of_a_program(tmp_path):
     program = compile_program("call_tree.c", tmp_path / "app", "-Wl,--build-id=0x" + "5a" * 20)
     assert hotline("buildid-list", "-i", program).stdout == "5a" * 20 + "\n"
+
+
+def test_build_id_of_the_recorded_kernel(tmp_path):
+    data = pd.Recording()
+    data.mmap(-1, pd.KERNEL_HALF, 0x1000, "[kernel.kallsyms]_text", build_id="ab" * 20)
+    data.sample(7, pd.KERNEL_HALF)
+    assert hotline("buildid-list", "-k", "-i", data.write(tmp_path / "data")).stdout == (
+        "ab" * 20 + "\n")
 
 
 def test_source_lines_and_inlined_frames(fresh):
@@ -120,6 +165,11 @@ def test_control_characters_in_names_stay_text(one_sample):
 def test_wrong_use_gets_one_line(one_sample, words, status, message):
     result = hotline("script", "-i", one_sample, *words, status=status)
     assert result.stderr.startswith(f"hotline: {message}") and result.stderr.count("\n") == 1
+
+
+def test_an_empty_result_says_why(one_sample):
+    result = hotline("script", "-i", one_sample, "--pid", "1")
+    assert result.stderr.startswith("hotline: no sample matches the filter\n") and not result.stdout
 
 
 def test_full_disk_is_an_error(one_sample):

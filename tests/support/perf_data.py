@@ -13,7 +13,7 @@ import struct
 from dataclasses import dataclass
 
 IP, TID, TIME, ADDR, READ, CALLCHAIN, ID, CPU, PERIOD = (1 << bit for bit in range(9))
-RAW, BRANCH_STACK, REGS_USER, STACK_USER = (1 << bit for bit in range(10, 14))
+RAW, BRANCH_STACK, REGS_USER, STACK_USER, WEIGHT, DATA_SOURCE = (1 << bit for bit in range(10, 16))
 IDENTIFIER = 1 << 16
 USUAL = IDENTIFIER | IP | TID | TIME | CPU | PERIOD
 
@@ -117,7 +117,7 @@ class Recording:
 
     def sample(self, pid, ip, period=1000, stack=None, tid=None, time=None, cpu=0, event=0,
                callchain=None, branches=(), counts=(), address=0, raw=b"", registers=(),
-               memory=b""):
+               memory=b"", weight=0, source=0):
         """`stack` is leaf first, and gets the context words that `callchain` must bring itself.
 
         A branch is (from, to) or (from, to, cycles) or (from, to, cycles, mispredicted).
@@ -144,6 +144,8 @@ class Recording:
             BRANCH_STACK: words(len(branches)) + b"".join(branch(*one) for one in branches),
             REGS_USER: words(2, *registers) if registers else words(0),
             STACK_USER: words(len(memory)) + (memory and memory + words(len(memory))),
+            WEIGHT: words(weight),
+            DATA_SOURCE: words(source),
         }
         fields = self.events[event].fields
         body = b"".join(part for field, part in parts.items() if fields & field)

@@ -5,6 +5,7 @@
 #include "cli/recording_input.h"
 #include "symbols/binaries.h"
 #include "text/recording/header.h"
+#include "text/verdict.h"
 
 namespace hotline::cli {
 namespace {
@@ -90,15 +91,25 @@ class Script : public Command {
          .source_lines = shown.has(Field::SrcLine),
          .branches = shown.has_any(text::kBranchFields),
          .data_addresses = shown.has(Field::Addr),
+         .memory_accesses = shown.has_any(text::kMemoryFields),
          .raw_fields = shown.has(Field::Trace),
          .runtime_addresses = true,
          .task_events = text_.shows_mappings || text_.shows_tasks || text_.shows_switches},
         progress);
     if (shown.has(Field::Trace))
       text_.kernel_functions = kernel_look_up(profile, input_.binaries());
-    text::write_script(analysis::Selection(profile, filter_.filter(profile)), text_, out, progress);
+    const analysis::Filter filter = filter_.filter(profile);
+    const analysis::Selection selection(profile, filter);
+    text::write_script(selection, text_, out, progress);
     progress.finish();
-    if (profile.samples.size() == 0) tell_user("the recording has no samples");
+    const auto is_selected = [&](size_t row) { return selection.contains(row); };
+    if (profile.samples.size() == 0) {
+      tell_user("the recording has no samples");
+    } else if (std::ranges::none_of(std::views::iota(size_t{0}, profile.samples.size()),
+                                    is_selected)) {
+      tell_user(explain_empty_selection(profile, filter));
+    }
+    for (const std::string& line : text::verdict_lines(profile)) tell_user(line);
   }
 
   RecordingInput input_;

@@ -13,9 +13,10 @@ namespace hotline::text {
 namespace {
 
 // In the order of the enumerators.
-constexpr std::array<std::string_view, 18> kFieldNames = {
-    "comm", "pid", "tid",    "cpu", "time",  "period",  "event",   "trace",      "addr",
-    "ip",   "sym", "symoff", "dso", "dsoff", "srcline", "brstack", "brstacksym", "brstackoff"};
+constexpr std::array<std::string_view, 22> kFieldNames = {
+    "comm", "pid",      "tid",     "cpu",     "time",       "period",    "event", "trace",
+    "addr", "data_src", "weight",  "ins_lat", "retire_lat", "ip",        "sym",   "symoff",
+    "dso",  "dsoff",    "srcline", "brstack", "brstacksym", "brstackoff"};
 constexpr std::array<std::string_view, 4> kKindNames = {"hw", "sw", "trace", "raw"};
 
 Field field_named(std::string_view name) {
@@ -40,7 +41,8 @@ FieldSet default_fields(const Event& event, EventKind kind) {
   const FieldSet code = {Ip, Sym, SymOff, Dso};
   if (kind == EventKind::Tracepoint)
     return start + FieldSet{Trace} + (event.has_stacks ? code : FieldSet());
-  return start + code + (kind == EventKind::Raw ? FieldSet{Period, Addr} : FieldSet{Period});
+  const FieldSet data = kind == EventKind::Raw ? FieldSet{Addr} + kMemoryFields : FieldSet();
+  return start + FieldSet{Period} + data + code;
 }
 
 FieldSet unrecorded_fields(const Event& event) {
@@ -54,6 +56,9 @@ FieldSet unrecorded_fields(const Event& event) {
   unless(event.has_period, {Field::Period});
   unless(event.has_ip, {Field::Ip});
   unless(event.has_data_address, {Field::Addr});
+  unless(event.has_data_source, {Field::DataSrc});
+  unless(event.has_weight, {Field::Weight});
+  unless(event.has_latencies, {Field::InsLat, Field::RetireLat});
   unless(event.tracepoint.has_value(), {Field::Trace});
   unless(event.branches != BranchFilter::None, kBranchFields);
   return missing;

@@ -21,6 +21,10 @@ enum class Field : uint8_t {
   Event,
   Trace,
   Addr,
+  DataSrc,
+  Weight,
+  InsLat,
+  RetireLat,
   Ip,
   Sym,
   SymOff,
@@ -58,6 +62,7 @@ class FieldSet {
 };
 
 constexpr FieldSet kBranchFields = {Field::BrStack, Field::BrStackSym, Field::BrStackOff};
+constexpr FieldSet kMemoryFields = {Field::DataSrc, Field::Weight, Field::InsLat, Field::RetireLat};
 
 // The kinds of event that a prefix of -F can single out, as in "trace:comm,trace".
 enum class EventKind : uint8_t { Hardware, Software, Tracepoint, Raw, Other };

@@ -2,6 +2,7 @@
 
 #include "base/printable.h"
 #include "text/script/branch_text.h"
+#include "text/script/memory_text.h"
 #include "text/script/task_event_text.h"
 
 namespace hotline::text {
@@ -92,9 +93,12 @@ void LineWriter::put_sample(size_t row, TextBuffer& out) {
   if (layout.fields.has(Field::Trace) && !samples.raw[row].empty()) {
     tracepoints::FieldPrinter& printer = field_printers_.local(formats_, options_.kernel_functions);
     const uint64_t tracepoint = *profile_.events[samples.event[row]].tracepoint;
-    out.put(printable(printer.print(tracepoint, samples.raw[row])));
+    put_printable(out, printer.print(tracepoint, samples.raw[row]));
   }
   if (layout.data != nullptr) out.put((*layout.data)[samples.data_location[row]]);
+  if (layout.fields.has_any(kMemoryFields)) {
+    put_memory_access(samples.memory_access[row], layout.fields, out);
+  }
   if (layout.sample != nullptr) out.put((*layout.sample)[samples.location[row]]);
   if (layout.frames != nullptr) put_stack(*layout.frames, row, out);
   if (layout.branches != nullptr) put_branches(layout, row, out);

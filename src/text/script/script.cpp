@@ -48,7 +48,7 @@ void write_script(const analysis::Selection& selection, const ScriptOptions& opt
   };
 
   progress.stage("writing", rows.size());
-  if (out.is_terminal()) progress.finish();
+  if (!out.is_file()) progress.finish();  // A status line would mingle with the text.
   const bool is_long = !profile.stacks.empty() || !samples.branches.empty();
   const size_t grain = is_long ? kStacksInAPiece : kLinesInAPiece;
   out.write_pieces(rows.size() / grain + 1, [&](size_t piece, TextBuffer& text) {
