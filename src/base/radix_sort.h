@@ -31,11 +31,7 @@ class RadixSorter {
       return static_cast<size_t>((number_of_(item) - base) >> shift);
     };
 
-    std::vector<uint32_t> ends(size_t{1} << bucket_bits);
-    for (const T& item : items) ++ends[bucket_of(item)];
-    std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
-    for (const T& item : items) scratch[ends[bucket_of(item)]++] = item;
-
+    const std::vector<uint32_t> ends = spread(items, scratch, size_t{1} << bucket_bits, bucket_of);
     const auto sort_buckets = [&](size_t first, size_t last) {
       for (size_t bucket = first; bucket < last; ++bucket) {
         const size_t begin = bucket == 0 ? 0 : ends[bucket - 1];
@@ -55,13 +51,44 @@ class RadixSorter {
   static constexpr size_t kFew = 16;
   static constexpr size_t kMany = 16384;
   static constexpr int kMostBucketBits = 10;
+  static constexpr size_t kBlock = 65536;  // Items that one thread takes at a time.
 
   Range range_of(std::span<T> items) const {
-    Range range(number_of_(items[0]), number_of_(items[0]));
-    for (const T& item : items) {
-      range = {std::min(range.first, number_of_(item)), std::max(range.second, number_of_(item))};
+    const auto join = [](Range a, Range b) {
+      return Range(std::min(a.first, b.first), std::max(a.second, b.second));
+    };
+    const Range first(number_of_(items[0]), number_of_(items[0]));
+    std::vector<Range> ranges((items.size() + kBlock - 1) / kBlock);
+    parallel_ranges(items.size(), kBlock, [&](size_t begin, size_t end) {
+      Range range = first;
+      for (size_t i = begin; i < end; ++i)
+        range = join(range, {number_of_(items[i]), number_of_(items[i])});
+      ranges[begin / kBlock] = range;
+    });
+    return std::accumulate(ranges.begin(), ranges.end(), first, join);
+  }
+
+  // Copies the items to `scratch` bucket by bucket, and returns where each bucket ends.
+  template <typename BucketOf>
+  static std::vector<uint32_t> spread(std::span<T> items, T* scratch, size_t buckets,
+                                      BucketOf bucket_of) {
+    std::vector<uint32_t> places((items.size() + kBlock - 1) / kBlock *
+                                 buckets);  // Block by block.
+    const auto for_each_item = [&](auto visit) {
+      parallel_ranges(items.size(), kBlock, [&](size_t begin, size_t end) {
+        uint32_t* const row = &places[begin / kBlock * buckets];
+        for (size_t i = begin; i < end; ++i) visit(items[i], row[bucket_of(items[i])]);
+      });
+    };
+    for_each_item([](const T& /*item*/, uint32_t& count) { ++count; });
+    uint32_t next = 0;
+    for (size_t bucket = 0; bucket < buckets; ++bucket) {
+      for (size_t at = bucket; at < places.size(); at += buckets)
+        next += std::exchange(places[at], next);
     }
-    return range;
+    for_each_item([&](const T& item, uint32_t& place) { scratch[place++] = item; });
+    places.erase(places.begin(), places.end() - static_cast<ptrdiff_t>(buckets));
+    return places;
   }
 
   NumberOf number_of_;

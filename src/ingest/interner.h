@@ -4,6 +4,8 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <numeric>
+#include <ranges>
 #include <span>
 #include <vector>
 
@@ -27,10 +29,6 @@ class Interner {
 
   // Returns the distinct keys of all `interners` in order; a final id is an index into them.
   static Column<Key> merge(std::span<Interner* const> interners) {
-    struct Entry {
-      Key key;
-      KeyId* final_id;
-    };
     std::vector<size_t> begin{0};
     for (const Interner* one : interners) begin.push_back(begin.back() + one->ids_.size());
     Column<Entry> entries(begin.back());
@@ -45,15 +43,33 @@ class Interner {
         std::span(entries), [](const Entry& entry) { return entry.key.rough_order(); },
         [](const Entry& a, const Entry& b) { return a.key < b.key; });
 
-    Column<Key> keys;
-    for (const Entry& entry : entries) {
-      if (keys.empty() || keys[keys.size() - 1] != entry.key) keys.push_back(entry.key);
-      *entry.final_id = KeyId::at(keys.size() - 1);
-    }
-    return keys;
+    return number(entries);
   }
 
  private:
+  struct Entry {
+    Key key;
+    KeyId* final_id;
+  };
+
+  static Column<Key> number(const Column<Entry>& sorted) {
+    constexpr size_t kBlock = 32768;
+    const auto is_new = [&](size_t i) { return i == 0 || sorted[i].key != sorted[i - 1].key; };
+    std::vector<size_t> keys_before(sorted.size() / kBlock + 2);
+    parallel_ranges(sorted.size(), kBlock, [&](size_t begin, size_t end) {
+      keys_before[begin / kBlock + 1] = std::ranges::count_if(std::views::iota(begin, end), is_new);
+    });
+    std::partial_sum(keys_before.begin(), keys_before.end(), keys_before.begin());
+    Column<Key> keys(keys_before.back());
+    parallel_ranges(sorted.size(), kBlock, [&](size_t begin, size_t end) {
+      for (size_t i = begin, count = keys_before[begin / kBlock]; i < end; ++i) {
+        if (is_new(i)) keys[count++] = sorted[i].key;
+        *sorted[i].final_id = KeyId::at(count - 1);
+      }
+    });
+    return keys;
+  }
+
   absl::flat_hash_map<Key, KeyId> ids_;
   Column<KeyId> final_ids_;
 };

@@ -16,7 +16,7 @@ std::vector<uint64_t> clustered_numbers(size_t count) {
 }
 
 TEST(Sort, BothKindsAgreeWithTheStandardOne) {
-  for (const size_t count : {0, 1, 17, 1000, 40000}) {
+  for (const size_t count : {0, 1, 17, 1000, 140000}) {
     std::vector<uint64_t> expected = clustered_numbers(count);
     std::vector<uint64_t> by_radix = expected;
     std::vector<uint64_t> by_merging = expected;
