@@ -185,7 +185,8 @@ def test_without_privilege_clients_and_sysfs_stand_in_for_the_pmu(machine, intel
 def test_xe_pmu(machine, intel_kernel):
     names = ["gt-c6-residency", "engine-active-ticks", "engine-total-ticks", "gt-actual-frequency",
              "gt-requested-frequency"]
-    machine.pmu("xe_0000_03_00.0", 1002, {name: f"event={n + 1:#04x}" for n, name in enumerate(names)},
+    events = {name: f"event={n + 1:#04x}" for n, name in enumerate(names)}
+    machine.pmu("xe_0000_03_00.0", 1002, events,
                 {"event": "config:0-11", "engine_instance": "config:12-19",
                  "engine_class": "config:20-27", "gt": "config:60-63"})
     sample = one_sample(machine, env=intel_kernel)
@@ -203,8 +204,9 @@ def test_nvml(machine, tmp_path):
     assert 20 < device.pop("gpu busy") < 60
     assert device == pytest.approx({"memory activity": 11, "power": 123.5, "memory used": 1024,
                                     "frequency actual": 1980, "memory frequency": 2619})
-    assert figures(sample, 42) == pytest.approx({"gpu busy": 70, "memory used": 512})
-    assert {f.get("process") for f in sample["series"]} == {None, "train"}
+    assert figures(sample, 42) == pytest.approx({"gpu busy": 40, "memory used": 512}, abs=20)
+    assert figures(sample, 43) == {"gpu busy": 0}
+    assert {f["process"] for f in sample["series"] if f.get("pid") == 42} == {"train"}
 
 
 def test_old_and_broken_nvml(machine, tmp_path):
@@ -255,14 +257,23 @@ def test_a_recording_holds_the_load_of_every_gpu(machine, tmp_path):
     machine.client(10, i915_client(0))
     (tmp_path / "next").write_text(i915_client(2_000_000))
     work = f"sleep 0.5; mv {tmp_path}/next {machine.root}/proc/10/fdinfo/5; sleep 0.5"
-    record(tmp_path / "perf.data", *machine.flags, "--", "sh", "-c", work, env=nvidia_driver(tmp_path))
+    record(tmp_path / "perf.data", *machine.flags, "--", "sh", "-c", work,
+           env=nvidia_driver(tmp_path))
     report = hotline_json("gpu", "report", tmp_path / "perf.data")
     series = {(s["device"], s["name"]): s for s in report["series"]}
     assert len(series) == len(report["series"])
     assert series[I915, "render busy"]["mean"] / 100 * report["duration_s"] == pytest.approx(0.002)
-    assert series[I915, "game[10] render busy"]["pid"] == 10
+    assert series[I915, "game[10] render busy"]["mean"] == pytest.approx(
+        series[I915, "render busy"]["mean"])
     nvidia = series["Mock H1 #0", "gpu busy"]
     assert (nvidia["min"], nvidia["max"], nvidia["resolution_s"]) == (0, 80, 0.02)
+
+
+def test_the_only_process_of_an_nvidia_gpu_has_its_mean_idle_time_included(machine, tmp_path):
+    record(tmp_path / "perf.data", *machine.flags, "sleep", "2.4",
+           env=nvidia_driver(tmp_path, "-DPHASE_MICROS=1200000"))
+    series = {s["name"]: s for s in hotline_json("gpu", "report", tmp_path / "perf.data")["series"]}
+    assert series["[42] gpu busy"]["mean"] == pytest.approx(series["gpu busy"]["mean"], abs=2)
 
 
 def test_a_recording_without_a_gpu_says_nothing_of_one(machine, tmp_path):

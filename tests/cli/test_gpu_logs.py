@@ -127,7 +127,8 @@ def test_times_without_seconds_give_an_estimate_and_say_so(report):
 
 
 @pytest.mark.parametrize("row, separator", [
-    ('"2,048",20.5', ","), ("2.048;20,5", ";"), ("2\u00a0048;20,5", ";"), ("2.048E+03\t20.5", "\t")])
+    ('"2,048",20.5', ","), ("2.048;20,5", ";"), ("2\u00a0048;20,5", ";"),
+    ("2.048E+03\t20.5", "\t")])
 def test_grouped_digits(row, separator, report):
     result = report(f"memory.used [MiB]{separator}power.draw [W]\n{row}\n")
     assert [s["mean"] for s in result["series"]] == [2048, 20.5]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import random
 import re
 import shutil
@@ -329,6 +330,19 @@ def test_definitions_from_an_archive_are_found_beside_an_installed_program(tmp_p
     program = shutil.copy(HOTLINE, tmp_path / "prefix/bin")
     path = saved(steady(begin(), 1), tmp_path)
     assert "GpuBusy: 75.000000" in run(program, "gpu", "report", path, "-c", "all").stdout
+
+
+def test_a_changed_byte_gives_a_result_or_one_line(own, tmp_path):
+    writer = steady(begin(), 3, lambda second: second // 2)
+    path, whole, rng = saved(writer, tmp_path), writer.file.getvalue(), random.Random(1)
+    # Headers, the device's numbers, the topology, a correlation and a report's first words.
+    for offset in [*range(0, 60, 3), *range(360, 450, 2)]:
+        path.write_bytes(whole[:offset] + rng.randbytes(2) + whole[offset + 2:])
+        result = hotline("gpu", "report", path, *own, "-r", "--format", "json", status=None)
+        if result.returncode:
+            assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+        else:
+            assert "spans" in json.loads(result.stdout)
 
 
 def test_more_spans_than_the_index_keeps(tmp_path):

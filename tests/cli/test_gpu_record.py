@@ -19,7 +19,8 @@ DEFINITIONS = f"""<metrics><set name="Own set" symbol_name="RenderBasic" hw_conf
   equation="GPU_CLOCK 0 READ $EuCoresTotalCount UDIV"/>
 <register_config type="NOA" availability="$SliceMask 2 AND"><register address="0x8" value="0x9"/>
 </register_config>
-<register_config type="NOA"><register address="0x10" value="0x1"/><register address="0x14" value="0"/>
+<register_config type="NOA"><register address="0x10" value="0x1"/>
+<register address="0x14" value="0"/>
 </register_config>
 <register_config type="OA"><register address="0x20" value="0x2"/></register_config>
 <register_config type="FLEX"><register address="0x30" value="0x3"/></register_config>

@@ -4,6 +4,10 @@
 #include <string.h>
 #include <time.h>
 
+#ifndef PHASE_MICROS
+#define PHASE_MICROS 200000
+#endif
+
 enum { kNotSupported = 3, kNotFound = 6, kInsufficientSize = 7, kVersionMismatch = 25 };
 typedef unsigned long long u64;
 
@@ -79,7 +83,7 @@ int nvmlDeviceGetSamples(void* device, int type, u64 after, int* value_type, uns
   for (u64 time = newest - 200 * 20000; time <= newest && used < *count; time += 20000) {
     if (time <= after) continue;
     samples[used].time = time;
-    samples[used++].value.whole = (time - 1) / 200000 % 2 ? 80 : 0;
+    samples[used++].value.whole = (time - 1) % (2 * PHASE_MICROS) < PHASE_MICROS ? 0 : 80;
   }
   *value_type = 1;
   *count = used;
@@ -107,9 +111,17 @@ struct ProcessSample {
   unsigned gpu, memory, encoder, decoder;
 };
 
+// Process 42 is the only one that works. Like the driver, this gives its mean over the buffer's
+// samples since `after`; and, as NVML's manual allows, nothing if it did nothing.
 int nvmlDeviceGetProcessUtilization(void* device, struct ProcessSample* samples, unsigned* count,
                                     u64 after) {
-  samples[0] = (struct ProcessSample){42, micros(), 70, 5, 0, 0};
+  struct Sample buffer[256];
+  unsigned used = 256, sum = 0;
+  int type;
+  nvmlDeviceGetSamples(device, 1, after, &type, &used, buffer);
+  for (unsigned i = 0; i < used; ++i) sum += buffer[i].value.whole;
+  if (sum == 0) return kNotFound;
+  samples[0] = (struct ProcessSample){42, buffer[used - 1].time, (sum + used / 2) / used, 5, 0, 0};
   samples[1] = (struct ProcessSample){0};
   return give(count, 2);
 }

@@ -1,12 +1,15 @@
 #include "gpu/live/client_source.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 
 #include "gpu/live/cards.h"
 #include "gpu/live/descriptor_search.h"
 #include "gpu/live/fdinfo.h"
+#include "gpu/live/process_loads.h"
 
 namespace hotline::gpu::live {
 namespace {
@@ -27,19 +30,28 @@ struct Client {
   bool was_working = false;
 };
 
+struct ProcessBusy {
+  double percent = 0;
+  bool has_worked = false;
+};
+
 // What one poll has found on a device.
 struct DeviceSums {
   std::map<std::string, double> busy;
   std::map<std::string, double> megahertz;
-  std::map<std::pair<Process, std::string>, double> process_busy;
+  std::map<std::pair<Process, std::string>, ProcessBusy> process_busy;
   std::map<std::pair<Process, std::string>, double> process_memory;
   // A client came or went with work that cannot be placed in time.
   bool is_incomplete = false;
 };
 
+// This runs for each client in each poll, so it makes half the system calls of System::text.
 std::optional<ClientUse> read_use(const host::System& system, OpenDescriptor holder) {
-  return parse_fdinfo(
-      system.text(fmt::format("/proc/{}/fdinfo/{}", holder.pid, holder.fd)).value_or(""));
+  const std::string path = system.path(fmt::format("/proc/{}/fdinfo/{}", holder.pid, holder.fd));
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+  char text[16 << 10];  // Ten times the longest that a driver writes.
+  const ssize_t size = file ? ::read(file.get(), text, sizeof text) : -1;
+  return size > 0 ? parse_fdinfo({text, static_cast<size_t>(size)}) : std::nullopt;
 }
 
 bool has_worked(const ClientUse& use) {
@@ -71,6 +83,7 @@ class ClientSource : public Source {
     if (poll.is_first()) return;
     for (const auto& [device, engines] : engines_) devices.try_emplace(device);
     for (const auto& [device, sums] : devices) write(poll, device, sums, tracks);
+    loads_.forget_old(poll.end);
   }
 
  private:
@@ -118,7 +131,9 @@ class ClientSource : public Source {
       EngineUse& before = client.use.engines[name];
       if (const auto busy = busy_percent(before, engine, poll.end - poll.begin)) {
         sums.busy[name] += *busy;
-        if (engine.work() > 0) sums.process_busy[{client.process, name}] += *busy;
+        ProcessBusy& of_process = sums.process_busy[{client.process, name}];
+        of_process.percent += *busy;
+        of_process.has_worked |= engine.work() > 0;
         client.was_working |= *busy > 0;
       }
       if (engine.current_hz) sums.megahertz[name] = static_cast<double>(*engine.current_hz) / 1e6;
@@ -138,8 +153,8 @@ class ClientSource : public Source {
   void write(const Poll& poll, const std::string& device, const DeviceSums& sums, Tracks& tracks) {
     if (!options_.measured_elsewhere.contains(device)) write_load(poll, device, sums, tracks);
     for (const auto& [subject, busy] : sums.process_busy) {
-      tracks.add({device, subject.second + " busy", "%", SeriesRole::EngineBusy, subject.first},
-                 poll.reading(std::min(busy, 100.0)));
+      loads_.add({device, subject.second + " busy", "%", SeriesRole::EngineBusy, subject.first},
+                 poll.reading(std::min(busy.percent, 100.0)), busy.has_worked, tracks);
     }
     for (const auto& [engine, megahertz] : sums.megahertz) {
       tracks.add({device, engine + " frequency", "MHz"}, poll.reading(megahertz));
@@ -180,6 +195,7 @@ class ClientSource : public Source {
   host::System system_;
   ClientSourceOptions options_;
   DescriptorSearch search_;
+  ProcessLoads loads_;
   Time start_ = 0;
   std::map<ClientKey, Client> clients_;
   std::map<std::string, std::set<std::string>> engines_;  // Of each device, as seen so far.

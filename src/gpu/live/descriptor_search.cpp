@@ -15,8 +15,8 @@
 namespace hotline::gpu::live {
 namespace {
 
-// A step takes one or two microseconds.
-constexpr double kStepsPerSecond = 600;
+// With cold caches, a step takes about four microseconds.
+constexpr double kStepsPerSecond = 250;
 constexpr double kSavedSteps = 20'000;
 constexpr double kStepsToOpenFolder = 4;
 constexpr double kStepsToListProcess = 0.25;

@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <chrono>
-#include <set>
+#include <map>
 #include <span>
 #include <utility>
 
 #include "gpu/live/nvml.h"
+#include "gpu/live/process_loads.h"
 
 namespace hotline::gpu::live {
 namespace {
@@ -55,6 +56,12 @@ struct SampleStream {
   Time covered_until = 0;
 };
 
+struct Context {
+  Process process;
+  uint64_t bytes = 0;
+};
+using Contexts = std::map<uint32_t, Context>;
+
 class Gpu {
  public:
   Gpu(const nvml::Library& library, const host::System& system, nvml::Handle handle,
@@ -74,14 +81,14 @@ class Gpu {
       for (SampleStream& stream : streams_) stream.covered_until = poll.end;
       process_micros_ = clock.wall_nanos / kMicrosecond;
       processes_until_ = poll.end;
+      contexts_ = list_contexts();
       return;
     }
     // The buffers keep many seconds, so there is no hurry.
     if (!poll.details_begin) return;
     for (SampleStream& stream : streams_) read_stream(poll, clock, stream, tracks);
     read_levels(poll, tracks);
-    read_process_load(poll, clock, tracks);
-    read_process_memory(poll, tracks);
+    read_processes(poll, clock, tracks);
   }
 
  private:
@@ -154,70 +161,84 @@ class Gpu {
     }
   }
 
-  Process process_of(uint32_t pid) const {
-    return {static_cast<int32_t>(pid),
-            system_.text(fmt::format("/proc/{}/comm", pid)).value_or("")};
-  }
-
-  // The driver lists each process that has worked since the given time, with its mean load.
-  void read_process_load(const Poll& poll, const WallClock& clock, Tracks& tracks) {
-    std::vector<nvml::ProcessSample> samples;
-    const nvml::Status status = fetch(samples, [&](nvml::ProcessSample* items, uint32_t* count) {
-      return library_.process_samples(handle_, items, count, process_micros_);
-    });
-    std::erase_if(samples, [&](const auto& sample) {
-      return sample.pid == 0 || sample.wall_micros <= process_micros_;
-    });
-    if (samples.empty()) {
-      // Nobody has worked, but for a window that may still be open.
-      if (status == nvml::NotFound || status == nvml::Success) {
-        processes_until_ =
-            std::max(processes_until_, clock.now - std::min(clock.now, kLongestWindow));
-      }
-      return;
-    }
-    process_micros_ = std::ranges::max(samples, {}, &nvml::ProcessSample::wall_micros).wall_micros;
-    const Time end = clock.time_of(process_micros_);
-    if (end <= processes_until_) return;
-    const Time begin = std::exchange(processes_until_, end);
-    const Time resolution = std::max(kLongestWindow, poll.detail_period);
-    std::set<uint32_t> seen;
-    for (const nvml::ProcessSample& sample : samples) {
-      if (!seen.insert(sample.pid).second) continue;
-      const Process process = name_of(sample.pid);
-      for (const auto& [name, load] : {std::pair("gpu busy", sample.gpu),
-                                       {"encoder busy", sample.encoder},
-                                       {"decoder busy", sample.decoder}}) {
-        if (load == 0 || load > 100) continue;
-        tracks.add({name_, name, "%", SeriesRole::EngineBusy, process, resolution},
-                   {begin, end, static_cast<double>(load)});
-      }
-    }
-  }
-
-  void read_process_memory(const Poll& poll, Tracks& tracks) {
-    std::map<uint32_t, uint64_t> used;  // A process can be in both lists, with one figure.
+  // The processes that have a context, with their memory if the driver tells it.
+  Contexts list_contexts() const {
+    Contexts contexts;  // A process can be in both lists, with one figure.
     for (const nvml::ProcessList& list :
          {library_.compute_processes, library_.graphics_processes}) {
       std::vector<nvml::ProcessInfo> processes;
       fetch(processes,
             [&](nvml::ProcessInfo* items, uint32_t* count) { return list(handle_, count, items); });
-      for (const nvml::ProcessInfo& process : processes) {
-        if (process.used_bytes != nvml::kValueNotAvailable) used[process.pid] = process.used_bytes;
-      }
+      for (const nvml::ProcessInfo& info : processes)
+        contexts[info.pid] = {process_of(info.pid), info.used_bytes};
     }
-    for (const auto& [pid, bytes] : used) {
-      tracks.add({name_, "memory used", "MiB", SeriesRole::Other, name_of(pid), poll.detail_period},
-                 poll.detail(static_cast<double>(bytes) / kMebibyte));
-    }
-    std::erase_if(names_, [&](const auto& entry) { return !used.contains(entry.first); });
+    return contexts;
   }
 
-  // Remembered, because the last sample of a process arrives after its end.
-  const Process& name_of(uint32_t pid) {
-    const auto [entry, is_new] = names_.try_emplace(pid);
-    if (is_new) entry->second = process_of(pid);
-    return entry->second;
+  // The name is remembered, because the last sample of a process arrives after its end.
+  Process process_of(uint32_t pid) const {
+    if (const auto known = contexts_.find(pid); known != contexts_.end())
+      return known->second.process;
+    return {static_cast<int32_t>(pid),
+            system_.text(fmt::format("/proc/{}/comm", pid)).value_or("")};
+  }
+
+  // The driver gives each process's mean over its samples since the given time, and may leave out
+  // a process that did nothing.
+  void read_process_load(const Poll& poll, const WallClock& clock, const Contexts& present,
+                         Tracks& tracks) {
+    std::vector<nvml::ProcessSample> samples;
+    const nvml::Status status = fetch(samples, [&](nvml::ProcessSample* items, uint32_t* count) {
+      return library_.process_samples(handle_, items, count, process_micros_);
+    });
+    if (status != nvml::Success && status != nvml::NotFound) return;
+    const SampleStream& device = streams_[0];
+    uint64_t newest = device.period != 0 ? device.last_micros
+                                         : (clock.wall_nanos - kLongestWindow) / kMicrosecond;
+    std::map<uint32_t, nvml::ProcessSample> loads;
+    for (const auto& [pid, context] : present) {
+      if (contexts_.contains(pid)) loads[pid] = {};
+    }
+    for (const nvml::ProcessSample& sample : samples) {
+      if (sample.pid == 0 || sample.wall_micros <= process_micros_) continue;
+      loads[sample.pid] = sample;
+      newest = std::max(newest, sample.wall_micros);
+    }
+    const Time end = clock.time_of(newest);
+    if (newest <= process_micros_ || end <= processes_until_) return;
+    process_micros_ = newest;
+    const Time begin = std::exchange(processes_until_, end);
+    for (const auto& [pid, load] : loads) {
+      // A new process's mean leaves out the samples before it came; only the last is surely in it.
+      const bool is_new = !contexts_.contains(pid) && device.period != 0;
+      Reading reading{is_new ? end - std::min(end - begin, device.period) : begin, end};
+      Quantity quantity{name_,
+                        "",
+                        "%",
+                        SeriesRole::EngineBusy,
+                        process_of(pid),
+                        std::max(kLongestWindow, poll.detail_period)};
+      for (const auto& [name, percent] : {std::pair("gpu busy", load.gpu),
+                                          {"encoder busy", load.encoder},
+                                          {"decoder busy", load.decoder}}) {
+        quantity.name = name;
+        reading.value = percent;
+        if (percent <= 100) loads_.add(quantity, reading, quantity.name == "gpu busy", tracks);
+      }
+    }
+    loads_.forget_old(end);
+  }
+
+  void read_processes(const Poll& poll, const WallClock& clock, Tracks& tracks) {
+    Contexts present = list_contexts();
+    read_process_load(poll, clock, present, tracks);
+    contexts_ = std::move(present);
+    for (const auto& [pid, context] : contexts_) {
+      if (context.bytes == nvml::kValueNotAvailable) continue;
+      tracks.add(
+          {name_, "memory used", "MiB", SeriesRole::Other, context.process, poll.detail_period},
+          poll.detail(static_cast<double>(context.bytes) / kMebibyte));
+    }
   }
 
   const nvml::Library& library_;
@@ -227,7 +248,8 @@ class Gpu {
   std::vector<SampleStream> streams_;
   uint64_t process_micros_ = 0;
   Time processes_until_ = 0;
-  std::map<uint32_t, Process> names_;
+  Contexts contexts_;  // By pid, as of the last poll.
+  ProcessLoads loads_;
 };
 
 class NvidiaSource : public Source {
