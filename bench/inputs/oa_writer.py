@@ -66,7 +66,8 @@ class Step:
 class Writer:
     """The CPU's clock runs evenly with the GPU's. Counters start anywhere, so that they wrap."""
 
-    def __init__(self, file: BinaryIO, gpu: Gpu, driver: str = "i915", ticks: int = 1 << 20) -> None:
+    def __init__(self, file: BinaryIO, gpu: Gpu, driver: str = "i915",
+                 ticks: int = 1 << 20) -> None:
         self.file, self.gpu, self.driver = file, gpu, driver
         self.names = counter_names(gpu)
         self.ticks = self.first_ticks = ticks

@@ -21,7 +21,9 @@ RENDER_BASIC = ("RenderBasic", "0fc397c0-4833-492c-9ccd-4929d574d5b8")
 # The reference aborts at some wraps of the timestamp, so the recording ends before the first.
 TICKS_PER_REPORT = 4096
 PROCESSES, CLIENTS, WATCH_SECONDS = 1000, 10, 15
-CLIENT = "drm-driver: i915\ndrm-client-id: {}\ndrm-engine-render: 1 ns\ndrm-resident-system0: 4 KiB\n"
+CLIENT = "drm-driver: i915\ndrm-client-id: {}\n" + "".join(
+    f"drm-engine-{name}: 1 ns\n" for name in ("render", "copy", "video", "video-enhance")
+) + "drm-total-system0: 4 KiB\ndrm-resident-system0: 4 KiB\n"
 
 
 def oa_recording(millions: int) -> Input:
