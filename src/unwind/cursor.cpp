@@ -97,6 +97,18 @@ Lack Cursor::step_by_frame_pointer() {
   return Lack::None;
 }
 
+std::optional<uint64_t> Cursor::unsaved_link() const {
+  const std::optional<uint64_t> link =
+      registers_.get(machine_.link_register.value_or(kOtherRegister));
+  const uint64_t slot = frame_pointer().value_or(0) + kWord;
+  return stack_.holds(slot) && stack_.word(slot) == link ? std::nullopt : link;
+}
+
+void Cursor::step_to_link(uint64_t link) {
+  arrive(link, stack_pointer(), 0);
+  registers_.forget_all_but(machine_.frame_pointer);
+}
+
 void Cursor::step_to_slot(uint64_t slot) {
   registers_.forget_all_but(machine_.frame_pointer);
   arrive(stack_.word(slot), slot + kWord, slot);

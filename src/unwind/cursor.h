@@ -36,6 +36,9 @@ class Cursor {
   Lack step(const binary::FrameRow& row);
   Lack step_over_signal();
   Lack step_by_frame_pointer();
+  // The link register, if it is known and no frame record at the frame pointer holds it yet.
+  std::optional<uint64_t> unsaved_link() const;
+  void step_to_link(uint64_t link);
   // For a return address that lies at `slot`, with the caller's frame right above it.
   void step_to_slot(uint64_t slot);
 

@@ -93,6 +93,13 @@ class Unwinder::Pass {
   // JIT code keeps a frame pointer. Assembly in a binary often does not, and following the one
   // that it inherited would skip its callers, so look for a return address close by first.
   Lack guess_caller() {
+    // A leaf that makes no frame record, as in the vdso. Had it made a call, the link register
+    // would point back into its own mapping.
+    if (const auto link = cursor_.unsaved_link();
+        link && !code_.contains({*link}) && find_code_({*link})) {
+      cursor_.step_to_link(*link);
+      return Lack::None;
+    }
     if (code_.rules != nullptr && machine_.ends_with_call != nullptr) {
       uint64_t slot = cursor_.stack_pointer();
       for (uint64_t searched = 0; searched < kWordsToSearch; ++searched, slot += kWord) {

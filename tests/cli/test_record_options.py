@@ -149,8 +149,8 @@ def test_running_programs_get_complete_stacks(tmp_path, shapes, flag):
 def test_a_cgroup_can_be_watched(tmp_path, shapes):
     need("Whole system")
     own = re.search(r"^0::(.*)", Path("/proc/self/cgroup").read_text(), re.MULTILINE)
-    if not own or not Path("/sys/fs/cgroup/cgroup.procs").exists():
-        pytest.skip("cgroup2 is not mounted in its usual place")
+    if not own or " cgroup2 " not in Path("/proc/mounts").read_text():
+        pytest.skip("cgroup2 is not mounted")
     assert stacks_in(record(tmp_path / "r", "-a", "-G", own[1], shapes, "plain", 50), "spin")
 
 

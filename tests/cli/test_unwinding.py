@@ -101,6 +101,12 @@ def test_aarch64_frames_above_jit_code_are_found_by_their_frame_records(arm):
     assert arm.unwind(memory, pc=JIT + 8, fp=SP) == ["[unknown]", "outer", "_start"]
 
 
+def test_aarch64_leaves_without_rules_or_a_frame_record_keep_their_caller(arm):
+    memory = [0, 0, 0, "in_start", 0, 0, 0, 0]
+    assert arm.unwind(memory, pc=JIT + 8, fp=SP + 16, lr="in_outer") == [
+        "[unknown]", "outer", "_start"]
+
+
 def test_aarch64_signal_frames_restore_the_link_register(arm):
     saved = [0] * 30 + ["in_outer", SP + 8 * 72, "in_leaf"]
     memory = [0] * 39 + saved + [0, "in_start", 0, 0, 0, 0]

@@ -1,5 +1,7 @@
 #include "capture/sampling/sampler.h"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <chrono>
 
@@ -14,6 +16,7 @@ namespace {
 
 // Soon enough to open the files of a short-lived process, and to find its outer frames unchanged.
 constexpr int kRoundMilliseconds = 10;
+constexpr int kDrainingPriority = -10;  // A nice value, which on Linux is one thread's.
 // The kernel takes a record's time a moment before the record appears in the ring.
 constexpr Time kSlack = kNanosPerSecond / 1000;
 
@@ -118,6 +121,9 @@ void Sampler::start(SampleSink& sink, std::span<const std::unique_ptr<SeriesSour
     polling_.emplace_back(
         [this, &source](const std::stop_token& stop) { poll_source(*source, stop); });
   }
+  // Draining takes little time, but cannot wait. Where this is refused, the rings must do.
+  priority_before_ = ::getpriority(PRIO_PROCESS, 0);
+  ::setpriority(PRIO_PROCESS, 0, std::min(*priority_before_, kDrainingPriority));
   if (!workload_ && options_.starts_enabled) set_enabled(true);
 }
 
@@ -178,6 +184,7 @@ bool Sampler::set_enabled(bool enabled, std::string_view name) {
 
 void Sampler::stop() {
   for (const OpenEvent& event : events_) event.set_enabled(false);
+  if (priority_before_) ::setpriority(PRIO_PROCESS, 0, *priority_before_);
   polling_.clear();
   backlog_.close();
   if (processing_.joinable()) processing_.join();

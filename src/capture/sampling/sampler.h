@@ -63,6 +63,7 @@ class Sampler {
   perfdata::Attributes attributes_;
   std::optional<RingSet> rings_;
   size_t last_batch_size_ = 0;
+  std::optional<int> priority_before_;
 
   Backlog backlog_;
   std::unique_ptr<Processor> processor_;

@@ -42,9 +42,15 @@ Destination::~Destination() {
 void Destination::publish() {
   if (draft_path_.empty()) return;
   struct stat status{};
-  if (::stat(path_.c_str(), &status) == 0 && status.st_size > 0 &&
-      std::rename(path_.c_str(), (path_ + ".old").c_str()) != 0) {
-    fail_errno("cannot keep the earlier recording as", path_ + ".old");
+  if (::stat(path_.c_str(), &status) == 0 && status.st_size > 0) {
+    // Recording has begun, and must not wait while a large file is freed, or while ext4 flushes
+    // one that is renamed over another.
+    const std::string old = path_ + ".old";
+    discarded_ = open_regular_file(old);
+    ::unlink(old.c_str());
+    if (std::rename(path_.c_str(), old.c_str()) != 0) {
+      fail_errno("cannot keep the earlier recording as", old);
+    }
   }
   if (std::rename(draft_path_.c_str(), path_.c_str()) != 0) fail_errno("cannot write", path_);
   draft_path_.clear();

@@ -31,6 +31,7 @@ class Destination {
   std::string path_;
   std::string draft_path_;
   Descriptor file_;
+  Descriptor discarded_;
   bool is_stream_ = false;
 };
 

@@ -15,8 +15,6 @@ using events::EventSpec;
 constexpr uint64_t kUsualMemoryCopy = 8192;
 constexpr uint64_t kWaitStackWindow = 16 << 10;
 constexpr uint64_t kSampleWithoutStack = 1024;
-// Assumed of an event whose period says nothing about its rate.
-constexpr uint64_t kUnknownRate = 10'000;
 // With a shorter period, an event can fire far faster than stacks can be copied.
 constexpr uint64_t kShortestPeriodWithStacks = 10'000;
 
@@ -26,7 +24,10 @@ bool fires_on_each_occurrence(const perf_event_attr& attr) {
 
 uint64_t rate_of(const perf_event_attr& attr) {
   if (attr.freq != 0 || attr.sample_period == 0) return attr.sample_freq;
-  return events::is_clock(attr) ? 1'000'000'000 / attr.sample_period : kUnknownRate;
+  // Any other event is taken to occur about as often as a cycle.
+  constexpr uint64_t kHighestRate = 100'000;
+  const uint64_t per_second = events::is_clock(attr) ? 1'000'000'000 : 4'000'000'000;
+  return std::min<uint64_t>(kHighestRate, per_second / attr.sample_period);
 }
 
 class Planner {

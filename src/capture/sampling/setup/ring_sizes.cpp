@@ -13,11 +13,12 @@ namespace hotline::capture {
 namespace {
 
 constexpr uint64_t kKb = 1024;
-// A ring should hold what arrives in a twentieth of a second, and at least a few samples.
+// A ring should hold what arrives in a twentieth of a second, and at least a few samples. Where
+// memory allows, it gets twice that.
 constexpr uint64_t kRingsPerSecond = 20;
 constexpr uint64_t kFewestSamples = 16;
 constexpr uint64_t kSmallestRing = 64 * kKb;
-constexpr uint64_t kMostForAllCpus = uint64_t{1} << 30;
+constexpr uint64_t kMostForAllCpus = uint64_t{512} << 20;
 
 uint64_t samples_to_hold(uint64_t rate) { return std::max(kFewestSamples, rate / kRingsPerSecond); }
 
@@ -44,7 +45,8 @@ std::optional<uint64_t> lockable_bytes_per_cpu(const host::System& system) {
 }
 
 uint64_t ring_bytes_wanted(uint64_t rate, uint64_t sample_bytes) {
-  return std::bit_ceil(std::clamp(samples_to_hold(rate) * sample_bytes, 512 * kKb, 16384 * kKb));
+  return std::bit_ceil(
+      std::clamp(2 * samples_to_hold(rate) * sample_bytes, 512 * kKb, 16384 * kKb));
 }
 
 uint64_t stack_window_for(uint64_t rate, uint64_t ring_bytes) {
