@@ -1,6 +1,7 @@
 #include "base/progress.h"
 
 #include <fmt/core.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -42,12 +43,18 @@ class Progress::Display {
 
   static void show(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
+  // By the browser, or by a pager.
+  static bool is_screen_taken() {
+    termios modes{};
+    return ::tcgetattr(STDERR_FILENO, &modes) == 0 && (modes.c_lflag & ICANON) == 0;
+  }
+
   void paint(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
     std::condition_variable_any never;
     for (auto pause = 1000ms;; pause = 100ms) {
       if (never.wait_for(lock, stop, pause, [&] { return stop.stop_requested(); })) return;
-      if (name_ == nullptr) continue;
+      if (name_ == nullptr || is_screen_taken()) continue;
       const std::string share =
           total_ == 0 ? "" : fmt::format(" {}%", std::min(done_.load(), total_) * 100 / total_);
       show(fmt::format("{}hotline: {}...{}", kEraseLine, name_, share));

@@ -11,11 +11,13 @@ hotline_layer(cli LEVEL 5
     host
     html
     ingest
+    notes
     perfdata
     profile
     symbols
     text
     tracepoints
+    tui
 )
 target_compile_definitions(hotline_cli PRIVATE HOTLINE_VERSION="${PROJECT_VERSION}")
 

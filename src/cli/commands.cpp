@@ -7,6 +7,7 @@ std::vector<CommandEntry> all_commands() {
       // Capture.
       run_command(),
       record_command(),
+      top_command(),
       stat_command(),
       stat_record_command(),
       stat_report_command(),

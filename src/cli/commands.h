@@ -20,6 +20,7 @@ CommandEntry html_command();
 CommandEntry report_command();
 CommandEntry run_command();
 CommandEntry script_command();
+CommandEntry top_command();
 CommandEntry stat_command();
 CommandEntry stat_record_command();
 CommandEntry stat_report_command();

@@ -106,7 +106,16 @@ Profile RecordingInput::load(const ingest::LoadOptions& wanted, Progress& progre
   recording(progress);
   Profile profile = ingest::load(recording_, wanted, binaries(), progress);
   tell_warnings(profile.diagnostics.warnings, progress);
-  // The profile carries all of them, for results that are read later, such as the page.
+  return with_file_warnings(std::move(profile));
+}
+
+Profile RecordingInput::load_again(const ingest::LoadOptions& wanted) {
+  Progress progress;
+  return with_file_warnings(ingest::load(recording_, wanted, binaries(), progress));
+}
+
+// The profile carries all of them, for results that are read later, such as the page.
+Profile RecordingInput::with_file_warnings(Profile profile) const {
   const std::vector<std::string>& told = recording_->warnings();
   profile.diagnostics.warnings.insert(profile.diagnostics.warnings.begin(), told.begin(),
                                       told.end());

@@ -50,6 +50,10 @@ class RecordingInput {
   const perfdata::Recording& recording(Progress& progress);
   Table<EventId, Event> events(Progress& progress);
   Profile load(const ingest::LoadOptions& wanted, Progress& progress);
+  // Once it has been opened: whether it is text, which can be loaded only once.
+  bool is_text() const { return recording_ == nullptr; }
+  // After load(), for a perf.data. It prints no warnings, and may run on another thread.
+  Profile load_again(const ingest::LoadOptions& wanted);
 
   symbols::Binaries& binaries();
   const std::string& symfs() const { return search_.symfs; }
@@ -57,6 +61,7 @@ class RecordingInput {
  private:
   // Reads the recording if it is text, and tells whether it is.
   bool read_text(Progress& progress);
+  Profile with_file_warnings(Profile profile) const;
 
   std::optional<std::string> path_;
   symbols::SearchOptions search_;

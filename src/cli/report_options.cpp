@@ -147,7 +147,7 @@ OptionTable ReportOptions::row_options() {
 OptionTable ReportOptions::layout_options() {
   text::ReportStyle& style = plan_.style;
   return {
-      {"--stdio", "Print text", already_so()},
+      {"--stdio", "Print text, also on a terminal", already_so()},
       {"--format FORMAT", "text, json, csv or folded",
        store_choice<ReportFormat>(plan_.format, {{"text", ReportFormat::Text},
                                                  {"json", ReportFormat::Json},

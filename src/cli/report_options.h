@@ -31,6 +31,7 @@ struct ReportPlan {
   analysis::StackView view;
   analysis::ReportQuery query;
   std::optional<analysis::GraphQuery> graphs;
+  std::optional<analysis::Direction> asked_direction;  // Only if a flag chose one.
   text::ReportStyle style;
 };
 

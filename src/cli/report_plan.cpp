@@ -114,6 +114,7 @@ void ReportOptions::choose_columns(ReportPlan& plan) const {
 
 ReportPlan ReportOptions::plan(bool has_stacks) const {
   ReportPlan plan = plan_;
+  plan.asked_direction = direction_;
   analysis::ReportQuery& query = plan.query;
   const bool is_text = plan.format == ReportFormat::Text;
   const bool is_folded = plan.format == ReportFormat::Folded;

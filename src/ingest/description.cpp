@@ -115,6 +115,10 @@ Table<EventId, Event> describe_events(const perfdata::Recording& recording) {
   return events;
 }
 
+Event describe_event(const Attribute& attribute) {
+  return describe_event(attribute, tracepoints::Formats({}));
+}
+
 Origin describe_origin(const perfdata::Recording& recording) {
   const Features& features = recording.features();
   Origin origin{.host_name = features.host_name,

@@ -9,6 +9,9 @@ namespace hotline::ingest {
 // An event's id is its index among the recording's attributes.
 Table<EventId, Event> describe_events(const perfdata::Recording& recording);
 
+// For a live recording, whose events all have names.
+Event describe_event(const perfdata::Attribute& attribute);
+
 Origin describe_origin(const perfdata::Recording& recording);
 
 // Where an event's samples keep the user part of their stacks.

@@ -2,6 +2,8 @@
 
 #include "base/words.h"
 #include "notes/cut_mark.h"
+#include "notes/stack_counts.h"
+#include "process/task_records.h"
 
 namespace hotline::ingest {
 namespace {
@@ -15,22 +17,6 @@ size_t branch_capacity_of(const perfdata::Features& features) {
     }
   }
   return kUsual;
-}
-
-Privilege privilege_of_context(uint64_t context) {
-  switch (context) {
-    case PERF_CONTEXT_KERNEL:
-      return Privilege::Kernel;
-    case PERF_CONTEXT_HV:
-      return Privilege::Hypervisor;
-    case PERF_CONTEXT_GUEST:
-    case PERF_CONTEXT_GUEST_KERNEL:
-      return Privilege::GuestKernel;
-    case PERF_CONTEXT_GUEST_USER:
-      return Privilege::GuestUser;
-    default:
-      return Privilege::User;
-  }
 }
 
 bool is_context(uint64_t word) { return word >= PERF_CONTEXT_MAX; }
@@ -75,7 +61,7 @@ void StackReader::add_callchain(perfdata::Words callchain, bool with_user_caller
   for (size_t i = 0; i < callchain.size();) {
     if (is_context(callchain[i])) {
       if (callchain[i] == perfdata::kContextUserDeferred) break;
-      privilege = privilege_of_context(callchain[i++]);
+      privilege = process::privilege_of_context(callchain[i++]);
       continue;
     }
     *next++ = locator_.locate({callchain[i++]}, privilege);
@@ -105,12 +91,8 @@ void StackReader::add_branch_calls(const ParsedSample& sample) {
 }
 
 void StackReader::end_user_stack(StackEnding ending) {
-  ++counts_.user_stacks;
-  if (ending == StackEnding::ThreadEntry) return;
-  if (ending == StackEnding::BeyondCopy) ++counts_.stacks_beyond_copy;
-  if (ending == StackEnding::NoRules) ++counts_.stacks_without_rules;
-  if (ending == StackEnding::BeyondLimit) ++counts_.stacks_beyond_limit;
-  frames_.push_back(locator_.cut_marker());
+  notes::count_stack(ending, counts_);
+  if (ending != StackEnding::ThreadEntry) frames_.push_back(locator_.cut_marker());
 }
 
 void add_stack_counts(const Diagnostics& part, Diagnostics& total) {

@@ -99,4 +99,20 @@ Privilege privilege_of(uint16_t misc) {
   }
 }
 
+Privilege privilege_of_context(uint64_t context) {
+  switch (context) {
+    case PERF_CONTEXT_KERNEL:
+      return Privilege::Kernel;
+    case PERF_CONTEXT_HV:
+      return Privilege::Hypervisor;
+    case PERF_CONTEXT_GUEST:
+    case PERF_CONTEXT_GUEST_KERNEL:
+      return Privilege::GuestKernel;
+    case PERF_CONTEXT_GUEST_USER:
+      return Privilege::GuestUser;
+    default:
+      return Privilege::User;
+  }
+}
+
 }  // namespace hotline::process

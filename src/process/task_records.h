@@ -16,5 +16,7 @@ std::optional<Mapped> parse_kernel_symbol(perfdata::Record record);
 
 // The processor's mode, from a record's `misc`.
 Privilege privilege_of(uint16_t misc);
+// Whose the addresses are that follow a PERF_CONTEXT_* word in a callchain.
+Privilege privilege_of_context(uint64_t context);
 
 }  // namespace hotline::process

@@ -78,15 +78,24 @@ void append(Job& job, Profile& profile,
 
 void name_locations(Profile& profile, Binaries& binaries, NamingOptions options,
                     Progress& progress) {
+  bool knows_kernels = false;
+  const auto code_of = [&](ModuleId id) -> const ModuleCode& {
+    // A kernel module is looked up in its kernel's symbols, so kernels come first.
+    if (is_in_kernel(profile.modules[id]) && !std::exchange(knows_kernels, true)) {
+      for (const Module& module : profile.modules) {
+        if (module.kind == ModuleKind::Kernel) binaries.of(module, profile.origin);
+      }
+    }
+    return binaries.of(profile.modules[id], profile.origin);
+  };
+  name_locations(profile, code_of, options, progress);
+}
+
+void name_locations(Profile& profile, FunctionRef<const ModuleCode&(ModuleId)> code_of,
+                    NamingOptions options, Progress& progress) {
   progress.stage("naming functions", profile.locations.size());
   std::vector<Job> jobs = split_by_module(profile);
-  // A kernel module is looked up in its kernel's symbols, so kernels come first.
-  if (std::ranges::any_of(jobs, [](const Job& job) { return is_in_kernel(*job.module); })) {
-    for (const Module& module : profile.modules) {
-      if (module.kind == ModuleKind::Kernel) binaries.of(module, profile.origin);
-    }
-  }
-  for (Job& job : jobs) job.code = &binaries.of(*job.module, profile.origin);
+  for (Job& job : jobs) job.code = &code_of(job.locations.front().module);
 
   const std::vector<Job*> order = in_working_order(jobs);
   const auto name_all = [&](std::span<Job* const> some, bool needs_code) {

@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "base/function_ref.h"
 #include "base/progress.h"
 #include "profile/profile.h"
 #include "symbols/binaries.h"
@@ -21,5 +22,9 @@ struct NamingOptions {
 // frames has its whole inline chain, with files and lines.
 void name_locations(Profile& profile, Binaries& binaries, NamingOptions options,
                     Progress& progress);
+
+// The same, for a recorder that has the code at hand. It is asked in the order of the modules.
+void name_locations(Profile& profile, FunctionRef<const ModuleCode&(ModuleId)> code_of,
+                    NamingOptions options, Progress& progress);
 
 }  // namespace hotline::symbols

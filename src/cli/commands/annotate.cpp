@@ -1,5 +1,6 @@
 #include "analysis/annotation/choice.h"
 #include "analysis/annotation/lookup.h"
+#include "cli/browser/browse.h"
 #include "cli/commands.h"
 #include "cli/filter_options.h"
 #include "cli/recording_input.h"
@@ -14,7 +15,8 @@ using text::SampleFigure;
 class Annotate final : public Command {
  public:
   OptionTable options() override {
-    return input_.options() + filters_.options() + content_options() + layout_options();
+    return screen_.watch(input_.options() + filters_.options() + content_options() +
+                         layout_options());
   }
 
   int run(std::span<const std::string> operands) override {
@@ -32,11 +34,14 @@ class Annotate final : public Command {
     options_.source_lines =
         style_.shows_source || style_.shows_hot_lines || format_ != AnnotationFormat::Text;
 
-    const std::string sought = filters_.names_modules() ? "" : symbol_.value_or("");
-    const Profile profile = input_.load({.branches = true, .sought_code = sought}, progress_);
+    const bool browses =
+        screen_.opens_browser("--stdio --stdio2 --format --print-line --full-paths");
+    const std::string sought = browses || filters_.names_modules() ? "" : symbol_.value_or("");
+    Profile profile = input_.load({.branches = true, .sought_code = sought}, progress_);
     progress_.stage("annotating");
     const analysis::Filter filter = filters_.filter(profile);
     if (profile.samples.size() > 0) narrow(profile, filter);
+    if (browses && profile.samples.size() > 0) browse(std::move(profile), filter);
     show(analysis::Selection(profile, filter.in_any_code()));
     return 0;
   }
@@ -68,7 +73,7 @@ class Annotate final : public Command {
 
   OptionTable layout_options() {
     return {
-        {"--stdio", "Plain text (default)", set(style_.marks_jumps, false)},
+        {"--stdio", "Plain text, also on a terminal", set(style_.marks_jumps, false)},
         {"--stdio2", "Text with marks at jumps and their targets", set(style_.marks_jumps)},
         {"--format FORMAT", "text, json or csv",
          store_choice(format_, {{"text", AnnotationFormat::Text},
@@ -101,6 +106,19 @@ class Annotate final : public Command {
       if (options_.only.empty()) fail("{}", explain_empty_selection(profile, filter));
     }
     empty_reason_ = explain_empty_selection(profile, filter);
+  }
+
+  [[noreturn]] void browse(Profile profile, const analysis::Filter& filter) {
+    const analysis::Selection selection(profile, filter.in_any_code());
+    auto listings = analysis::events_by_listing(selection, true);
+    if (listings.empty()) explain_nothing(profile, {});
+    const analysis::Annotator annotator(selection, std::move(listings[0]), input_.binaries(),
+                                        options_);
+    const auto choice =
+        analysis::choose_functions(profile, annotator, {options_.only, min_percent_});
+    if (choice.shown.empty()) explain_nothing(profile, choice.skipped);
+    progress_.finish();
+    browse_annotation(input_, std::move(profile), {choice.shown[0], filter, options_, style_});
   }
 
   void show(const analysis::Selection& selection) {
@@ -150,6 +168,7 @@ class Annotate final : public Command {
 
   RecordingInput input_;
   FilterOptions filters_;
+  ScreenChoice screen_;
   Progress progress_;
   analysis::AnnotationOptions options_;
   text::AnnotationStyle style_;

@@ -2,6 +2,7 @@
 
 #include "analysis/event_sets.h"
 #include "cli/branch_report.h"
+#include "cli/browser/browse.h"
 #include "cli/commands.h"
 #include "cli/filter_options.h"
 #include "cli/gpu_idle_report.h"
@@ -19,17 +20,18 @@ constexpr std::string_view kHeaderHint =
 class ReportCommand : public Command {
  public:
   OptionTable options() override {
-    return inputs_.options() + filter_.options() + report_.options() +
-           OptionTable{
-               {"--header", "Begin with what the recording says of itself", set(shows_header_)},
-               {"--header-only", "Print only that", set(mode_, Mode::Header)},
-               {"-I, --show-info", "Add the topology and the caches to it", set(shows_all_info_)},
-               {"--stats", "Print only the number of records of each type",
-                set(mode_, Mode::Stats)},
-               {"--gpu-idle", "Print what the CPU did while a GPU was idle",
-                set(mode_, Mode::GpuIdle)},
-           } +
-           gpu_idle_.options();
+    const OptionTable all =
+        inputs_.options() + filter_.options() + report_.options() +
+        OptionTable{
+            {"--header", "Begin with what the recording says of itself", set(shows_header_)},
+            {"--header-only", "Print only that", set(mode_, Mode::Header)},
+            {"-I, --show-info", "Add the topology and the caches to it", set(shows_all_info_)},
+            {"--stats", "Print only the number of records of each type", set(mode_, Mode::Stats)},
+            {"--gpu-idle", "Print what the CPU did while a GPU was idle",
+             set(mode_, Mode::GpuIdle)},
+        } +
+        gpu_idle_.options();
+    return screen_.watch(all);
   }
 
   int run(std::span<const std::string> operands) override {
@@ -39,6 +41,11 @@ class ReportCommand : public Command {
     if (format != ReportFormat::Text &&
         (shows_header_ || mode_ == Mode::Header || mode_ == Mode::Stats)) {
       fail_usage("--header, --header-only and --stats need --format text");
+    }
+    if (report_opens_browser(screen_, report_.plan(false), inputs_.size())) {
+      browse_report(inputs_[0], filter_, report_.plan(inputs_.has_stacks(progress_)), screen_,
+                    progress_);
+      return 0;
     }
     if (mode_ == Mode::GpuIdle && inputs_.size() > 1) fail_usage("--gpu-idle takes one recording");
     for (size_t index = 0; index < inputs_.size(); ++index) describe(inputs_[index]);
@@ -152,6 +159,7 @@ class ReportCommand : public Command {
   RecordingList inputs_;
   FilterOptions filter_;
   ReportOptions report_;
+  ScreenChoice screen_;
   GpuIdleReport gpu_idle_;
   Mode mode_ = Mode::Samples;
   bool shows_header_ = false;

@@ -1,6 +1,7 @@
 #include "text/annotation/listing.h"
 
 #include "analysis/annotation/lookup.h"
+#include "analysis/annotation/source_changes.h"
 #include "base/printable.h"
 #include "base/words.h"
 #include "text/annotation/summaries.h"
@@ -16,10 +17,6 @@ using analysis::SourceLevel;
 using disasm::Flow;
 
 constexpr size_t kMostDestinations = 3;
-
-bool same_place(const SourceLevel& a, const SourceLevel& b) {
-  return a.line == b.line && a.file == b.file;
-}
 
 std::string_view jump_mark(const AnnotatedInstruction& instruction, size_t index) {
   if (instruction.jumps_to) return *instruction.jumps_to > index ? "↓ " : "↑ ";
@@ -153,15 +150,10 @@ class Listing {
     }
   }
 
-  // The function's own line, and below it the innermost inlined one, each when it changes.
   void put_source(const SourceChain& chain) {
-    const SourceChain* const before = std::exchange(shown_chain_, &chain);
-    if (before == &chain) return;
-    const bool moved = before == nullptr || !same_place(before->back(), chain.back());
-    if (moved || (chain.size() == 1 && before->size() > 1)) put_source_line(chain.back(), false);
-    if (chain.size() > 1 && (moved || !same_place(before->front(), chain.front()))) {
-      put_source_line(chain.front(), true);
-    }
+    const auto [own, inlined] = source_changes(std::exchange(shown_chain_, &chain), chain);
+    if (own != nullptr) put_source_line(*own, false);
+    if (inlined != nullptr) put_source_line(*inlined, true);
   }
 
   void put_source_line(const SourceLevel& level, bool is_inlined) {

@@ -85,7 +85,7 @@ void put_figures(std::span<const FigureValue> figures, size_t indent, TextBuffer
   out.put('\n');
 }
 
-void write_device(const DeviceSnapshot& device, size_t max_processes, TextBuffer& out) {
+void write_device(const DeviceSnapshot& device, TextBuffer& out) {
   out.format("{}\n", printable(device.name));
   std::span<const FigureValue> rest = device.figures;
   for (; !rest.empty() && rest[0].role == SeriesRole::EngineBusy; rest = rest.subspan(1)) {
@@ -94,15 +94,12 @@ void write_device(const DeviceSnapshot& device, size_t max_processes, TextBuffer
                std::string(filled, '#'), kBarWidth);
   }
   if (!rest.empty()) put_figures(rest, 0, out);
-  const size_t shown = std::min(device.processes.size(), max_processes);
-  if (shown > 0) out.format("\n  {:>7} {}\n", "PID", "PROCESS");
-  for (const ProcessSnapshot& process : std::span(device.processes).first(shown)) {
+  if (!device.processes.empty()) out.format("\n  {:>7} {}\n", "PID", "PROCESS");
+  for (const ProcessSnapshot& process : device.processes) {
     const size_t start = out.size();
     out.format("  {:>7} {:<15}", process.process.pid, printable(process.process.name));
     put_figures(process.figures, out.size() - start, out);
   }
-  if (shown < device.processes.size())
-    out.format("  and {} more\n", device.processes.size() - shown);
   out.put('\n');
 }
 
@@ -112,12 +109,11 @@ void write_snapshot_heading(GpuFormat format, TextBuffer& out) {
   if (format == GpuFormat::Csv) out.format("{}\n", gpu::logs::kTopCsvHeader);
 }
 
-void write_snapshot(const Snapshot& snapshot, GpuFormat format, size_t max_processes,
-                    TextBuffer& out) {
+void write_snapshot(const Snapshot& snapshot, GpuFormat format, TextBuffer& out) {
   if (format == GpuFormat::Json) return write_json(snapshot, out);
   if (format == GpuFormat::Csv) return write_csv(snapshot, out);
   if (snapshot.devices.empty()) out.put("No process is using a GPU.\n\n");
-  for (const DeviceSnapshot& device : snapshot.devices) write_device(device, max_processes, out);
+  for (const DeviceSnapshot& device : snapshot.devices) write_device(device, out);
 }
 
 }  // namespace hotline::text

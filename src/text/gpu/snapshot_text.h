@@ -9,8 +9,6 @@ namespace hotline::text {
 
 // What precedes the first one: the header of CSV.
 void write_snapshot_heading(GpuFormat format, TextBuffer& out);
-// Text lists at most `max_processes` for each device.
-void write_snapshot(const gpu::live::Snapshot& snapshot, GpuFormat format, size_t max_processes,
-                    TextBuffer& out);
+void write_snapshot(const gpu::live::Snapshot& snapshot, GpuFormat format, TextBuffer& out);
 
 }  // namespace hotline::text

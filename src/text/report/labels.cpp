@@ -41,8 +41,9 @@ void put_symbol(TextBuffer& out, const Profile& profile, const Function& functio
   put_function(out, function, style);
 }
 
-// Spaces in a title give the column its least width.
-std::string_view title(Key key, const LabelStyle& style) {
+}  // namespace
+
+std::string_view key_title(Key key, const LabelStyle& style) {
   switch (key) {
     case Key::Event:
       return "Event";
@@ -72,8 +73,6 @@ std::string_view title(Key key, const LabelStyle& style) {
       return branch_key_title(key);
   }
 }
-
-}  // namespace
 
 std::string_view function_name(const Function& function, const LabelStyle& style) {
   return style.demangles || function.symbol.empty() ? function.name : function.symbol;
@@ -150,7 +149,7 @@ TextColumn key_column(Key key, const Profile& profile, const analysis::ReportTab
   };
   const bool is_ragged =
       key == Key::Function || key == Key::SourceFile || key == Key::SourceLine || key == Key::Time;
-  return {std::string(title(key, style)), cell, is_ragged ? Align::Ragged : Align::Left};
+  return {std::string(key_title(key, style)), cell, is_ragged ? Align::Ragged : Align::Left};
 }
 
 }  // namespace hotline::text

@@ -20,6 +20,9 @@ void put_function(TextBuffer& out, const Function& function, const LabelStyle& s
 // "[.] ", "[k] " and so on.
 std::string_view privilege_mark(Privilege privilege);
 
+// Spaces in it give a column its least width.
+std::string_view key_title(analysis::Key key, const LabelStyle& style);
+
 void put_label(TextBuffer& out, analysis::Key key, const Profile& profile,
                const analysis::ReportRow& row, const LabelStyle& style);
 

@@ -1,0 +1,109 @@
+"""the terminal browser and top, beside perf's"""
+
+import statistics
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from bench.case import Bench, Case, Figure
+from bench.inputs.recordings import DEEP, DEEP_CALLS_PROGRAM
+from bench.inputs.store import Unavailable
+from bench.table import Row, Verdict, duration, times
+from bench.terminal import on_terminal
+from bench.timing import Command, started
+
+A_ROW = rb"\d\.\d\d%"
+PAUSE = 0.5  # A quick user's, between two keys.
+KEYS = [("down", b"\033OB"), ("expand", b"\n"), ("hot path", b"e"), ("callees", b"c"),
+        ("collapse", b"C"), ("page", b"\033[6~"), ("home", b"\033OH"), ("annotate", b"a"),
+        ("next hot", b"\t"), ("back", b"q"), ("filter", b"/"), ("letter", b"e"), ("keep", b"\n"),
+        ("clear", b"u"), ("total first", b"o"), ("self first", b"o"), ("zoom", b"t"),
+        ("undo", b"u"), ("flame graph", b"F"), ("deeper", b"\033OB"), ("zoom flame", b"\n"),
+        ("back", b"q"), ("select time", b"T"), ("move time", b"\033OC"), ("keep", b"\n"),
+        ("modules", b"s"), ("help", b"?")]
+TOP_SECONDS = 10
+
+
+def first_screen(command: Command, limit: float) -> float | None:
+    with on_terminal(command) as terminal:
+        return terminal.seconds_until(A_ROW, limit)
+
+
+def opening(bench: Bench) -> Iterator[Row]:
+    words = bench.words("report --tui -i {input}", DEEP)
+    row = (DEEP.title, "first screen of `report`")
+    runs = [first_screen(bench.hotline.command(*words), bench.limit) for _ in range(bench.runs)]
+    if None in runs:
+        yield Row(*row, verdict=Verdict.FAILED)
+        return
+    ours = statistics.median(filter(None, runs))
+    peers = {perf.name: first_screen(perf.command(*words), bench.limit) for perf in bench.perfs}
+    described = "; ".join(f"{name}: {duration(seconds) if seconds else 'no screen'}"
+                          for name, seconds in peers.items())
+    best = min(filter(None, peers.values()), default=None)
+    yield Row(*row, duration(ours), described, times(best / ours) if best else "", "20×",
+              Verdict.of(best >= 20 * ours) if best else Verdict.NONE)
+
+
+def keys(bench: Bench) -> Iterator[Row]:
+    with on_terminal(bench.hotline.command(*bench.words("report -i {input}", DEEP))) as terminal:
+        terminal.seconds_until(A_ROW, bench.limit)
+        terminal.watch(2)
+        drawn = [(name, terminal.press(key, PAUSE)) for name, key in KEYS]
+    if silent := [name for name, moments in drawn if not moments]:
+        yield Row(DEEP.title, "keys", f"no answer to {silent[0]}", verdict=Verdict.FAILED)
+        return
+    first = [moments[0] for _, moments in drawn]
+    yield Row(DEEP.title, f"{len(KEYS)} keys, until the screen answers",
+              f"median {duration(statistics.median(first))}, worst {duration(max(first))}",
+              target="30 ms", verdict=Verdict.of(max(first) <= 0.030))
+    late = [f"{name} {duration(moments[-1])}" for name, moments in drawn if moments[-1] > 0.030]
+    yield Row(DEEP.title, "the same, until the last figure is there",
+              f"{len(KEYS) - len(late)} within 30 ms; {', '.join(late)}")
+
+
+@dataclass(frozen=True)
+class Top:
+    """Start-up is left out, which favours perf. Two threads are kept busy."""
+
+    name: str
+    ours: str
+    theirs: str
+
+    def cpu_share(self, bench: Bench, command: Command) -> float | None:
+        with on_terminal(command) as terminal:
+            if terminal.seconds_until(A_ROW, bench.limit) is None:
+                return None
+            terminal.watch(2)
+            before = terminal.cpu_seconds()
+            terminal.watch(TOP_SECONDS)
+            return (terminal.cpu_seconds() - before) / TOP_SECONDS
+
+    def rows(self, bench: Bench) -> Iterator[Row]:
+        common = "top -a -F 4000 -d 2 "
+        load = Command("load", [bench.store.get(DEEP_CALLS_PROGRAM), 3600])
+        with tempfile.TemporaryDirectory() as home:
+            with started(load, home, subprocess.DEVNULL, subprocess.DEVNULL):
+                ours = self.cpu_share(bench, bench.hotline.command(*(common + self.ours).split()))
+                peers = {perf.name: self.cpu_share(bench, perf.command(*(common + self.theirs).split()))
+                         for perf in bench.perfs}
+        row = Row("deep calls, live", f"`{(common + self.ours).strip()}`")
+        if ours is None:
+            raise Unavailable("this user may not watch all CPUs")
+        best = min(filter(None, peers.values()), default=None)
+        yield replace(
+            row, hotline=f"{ours:.2%} of a CPU", target="2×",
+            peers="; ".join(f"{name}: {f'{share:.2%}' if share else 'no screen'}"
+                            for name, share in peers.items()),
+            result=times(best / ours) if best else "",
+            verdict=Verdict.of(best >= 2 * ours) if best else Verdict.NONE)
+
+
+CASES: list[Case] = [
+    Figure("first-screen", opening),
+    Figure("keys", keys),
+    Top("top", "", ""),
+    Top("top-fp", "--call-graph fp", "--call-graph fp"),
+    Top("top-unwound", "--call-graph dwarf", "--call-graph dwarf"),
+]

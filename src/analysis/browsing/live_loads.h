@@ -1,0 +1,20 @@
+// What `top` works out from each new interval.
+#pragma once
+
+#include "analysis/browsing/loads.h"
+
+namespace hotline::analysis {
+
+// The interval is the first `rows` samples of the profile, and all its series. CPU load comes from
+// the first event; it is unknown if that event's samples stand for no known time.
+void add_interval(LiveLoads& loads, const Profile& profile, size_t rows, Time length);
+
+struct HiddenCode {
+  bool kernel = false;
+  bool user = false;
+};
+
+// Removes the samples that were taken in such code, and those of a CPU that had nothing to do.
+void drop_hidden_samples(Profile& profile, HiddenCode hidden);
+
+}  // namespace hotline::analysis

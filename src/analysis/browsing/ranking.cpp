@@ -1,0 +1,123 @@
+#include "analysis/browsing/ranking.h"
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/report/row_order.h"
+
+namespace hotline::analysis {
+namespace {
+
+std::vector<Key> find_constant_keys(const Grouping& grouping, const ReportTable& table) {
+  std::vector<Key> keys;
+  const auto agree = [&](auto part) {
+    return std::ranges::adjacent_find(table.rows, std::not_equal_to(), part) == table.rows.end();
+  };
+  if (table.rows.empty() || !grouping.has(Key::Function)) return keys;
+  if (grouping.has(Key::Comm) && agree([](const ReportRow& row) { return row.context.thread; })) {
+    keys.push_back(Key::Comm);
+  }
+  if (grouping.has(Key::Module) && agree([](const ReportRow& row) { return row.code.module; })) {
+    keys.push_back(Key::Module);
+  }
+  return keys;
+}
+
+std::vector<uint32_t> cpus_beside(const Profile& profile, const Filter& filter, uint32_t cpu) {
+  std::vector<uint32_t> cpus;
+  for (uint32_t other = 0; other < profile.origin.cpus.size(); ++other) {
+    const bool is_wanted = filter.cpus.empty() || std::ranges::count(filter.cpus, other) > 0;
+    if (is_wanted && socket_of(profile, other) == socket_of(profile, cpu)) cpus.push_back(other);
+  }
+  return cpus;
+}
+
+std::vector<TimeRange> within(std::vector<TimeRange> ranges, TimeRange bounds) {
+  if (ranges.empty()) return {bounds};
+  for (TimeRange& range : ranges) {
+    range = {std::max(range.begin, bounds.begin), std::min(range.end, bounds.end)};
+  }
+  return ranges;
+}
+
+}  // namespace
+
+Ranking rank_rows(const Selection& selection, const ReportQuery& query) {
+  const Profile& profile = selection.profile();
+  Ranking ranking;
+  ReportEvent event{EventId::at(0)};
+  const auto weights = weigh_events(selection);
+  for (const EventId id : weights.ids()) {
+    if (weights[id].in_scope.samples > 0) event.id = id;
+    event.whole += query.is_relative ? weights[id].selected : weights[id].in_scope;
+    ranking.selected += weights[id].selected;
+  }
+  ReportTable& table = ranking.table;
+  table.events = {event};
+  for (Row& row : aggregate(selection, query.grouping, query.totals)) {
+    if (is_hidden(profile, query, row.code)) continue;
+    row.context.event = event.id;
+    table.rows.push_back(
+        {row.context, row.code, static_cast<uint32_t>(table.costs.size()), row.height});
+    table.costs.push_back(row.cost);
+  }
+  arrange_rows(table, RowOrder(profile, query), query);
+  ranking.identities.reserve(table.rows.size());
+  for (const ReportRow& row : table.rows) {
+    ranking.identities.push_back(identity_of(profile, query.grouping, row));
+  }
+  ranking.constant_keys = find_constant_keys(query.grouping, table);
+  return ranking;
+}
+
+Filter filter_of_row(const Profile& profile, Filter filter, const Grouping& grouping,
+                     const ReportRow& row, bool in_own_code) {
+  const Context& context = row.context;
+  if (grouping.has(Key::Comm)) filter.comms = {profile.threads[context.thread].name};
+  if (grouping.has(Key::Process)) filter.pids = {profile.threads[context.thread].pid};
+  if (grouping.has(Key::Thread)) filter.tids = {profile.threads[context.thread].tid};
+  if (grouping.has(Key::Socket)) filter.cpus = cpus_beside(profile, filter, context.cpu);
+  if (grouping.has(Key::Cpu)) filter.cpus = {context.cpu};
+  if (grouping.has(Key::Time)) {
+    filter.times = within(filter.times, {context.time, context.time + grouping.time_step});
+  }
+  if (in_own_code && row.code.module.valid()) filter.dsos = {profile.modules[row.code.module].name};
+  if (in_own_code && row.code.function.valid()) {
+    filter.symbols = {profile.functions[row.code.function].name};
+  }
+  return filter;
+}
+
+std::optional<ThreadId> heaviest_task(const Profile& profile, const Filter& filter,
+                                      const Grouping& grouping, const ReportRow& row, Key key) {
+  const auto heaviest = [](std::span<const Row> rows) -> std::optional<ThreadId> {
+    if (rows.empty()) return std::nullopt;
+    return std::ranges::max(rows, {}, [](const Row& each) { return each.cost.total.period; })
+        .context.thread;
+  };
+  const Selection own(profile, filter_of_row(profile, filter, grouping, row, true));
+  if (const auto task = heaviest(aggregate(own, {{key}}))) return task;
+  // It is only a caller.
+  const Selection wider(profile, filter_of_row(profile, filter, grouping, row, false));
+  const bool by_function = row.code.function.valid();
+  std::vector<Row> rows =
+      aggregate(wider, {{key, by_function ? Key::Function : Key::Module}}, StackView{});
+  std::erase_if(rows, [&](const Row& each) {
+    return by_function ? each.code.function != row.code.function : each.code != row.code;
+  });
+  return heaviest(rows);
+}
+
+FunctionId host_of(const Profile& profile, FunctionId function) {
+  if (profile.functions[function].kind != FunctionKind::Inlined) return function;
+  std::map<FunctionId, size_t> places;
+  for (const Location& location : profile.locations) {
+    if (std::ranges::count(profile.source_frames_of(location), function, &SourceFrame::function) >
+        0) {
+      ++places[location.function];
+    }
+  }
+  return std::ranges::max_element(places, {}, [](const auto& host) { return host.second; })->first;
+}
+
+}  // namespace hotline::analysis

@@ -1,0 +1,45 @@
+#include "capture/sampling/live/live_recording.h"
+
+#include "capture/describe_machine.h"
+
+namespace hotline::capture {
+namespace {
+
+Origin origin_of(const perfdata::Features& machine) {
+  return {.host_name = machine.host_name,
+          .kernel_release = machine.os_release,
+          .architecture = kHostArchitecture};
+}
+
+}  // namespace
+
+LiveRecording::LiveRecording(const SamplingOptions& sampling, const GpuLoadOptions& gpu)
+    : target_(sampling.target),
+      sampler_(system_, sampling, std::nullopt),
+      sink_(sampler_.events().roles, sampling.call_graph->source != StackSource::None),
+      window_(origin_of(describe_machine(system_, sampling.clock))) {
+  if (auto source = open_gpu_load(gpu)) sources_.push_back(std::move(source));
+  sampler_.start(sink_, sources_);
+  sink_.take();  // The first interval begins only now that the events are on.
+  pumping_ = std::async(std::launch::async, [this] {
+    while (!is_ending_) sampler_.pump({});
+  });
+}
+
+LiveRecording::~LiveRecording() {
+  is_ending_ = true;
+  if (pumping_.valid()) pumping_.wait();
+  sampler_.stop();
+}
+
+LiveProfile LiveRecording::take() {
+  if (pumping_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) pumping_.get();
+  return window_.add(sink_.take(), decays_);
+}
+
+void LiveRecording::set_paused(bool is_paused) {
+  sampler_.set_enabled(!is_paused);
+  sink_.set_paused(is_paused);
+}
+
+}  // namespace hotline::capture

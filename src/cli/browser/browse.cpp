@@ -1,0 +1,155 @@
+#include "cli/browser/browse.h"
+
+#include <cstdlib>
+
+#include "base/output.h"
+#include "text/report/labels.h"
+#include "text/verdict.h"
+#include "tui/browser.h"
+
+namespace hotline::cli {
+namespace {
+
+using analysis::Key;
+
+tui::Wording wording_of(const text::LabelStyle& style) {
+  const auto title = [style](Key key) {
+    const std::string_view own = key == Key::Function  ? "Function"
+                                 : key == Key::Module  ? "Module"
+                                 : key == Key::Process ? "Process"
+                                 : key == Key::Thread  ? "Thread"
+                                                       : trim(text::key_title(key, style));
+    return std::string(own);
+  };
+  const auto label = [style](Key key, const Profile& profile, const analysis::ReportRow& row) {
+    TextBuffer out;
+    text::put_label(out, key, profile, row, style);
+    return std::string(out.view());
+  };
+  const auto name = [style](const Function& function) {
+    return std::string(text::function_name(function, style));
+  };
+  return {title, label, name, text::put_ipc, text::put_mean_cycles};
+}
+
+std::shared_ptr<tui::Snapshot> snapshot_of_file(RecordingInput& input, Profile profile,
+                                                const analysis::Filter& filter) {
+  // The input outlives the browser.
+  const std::shared_ptr<symbols::Binaries> binaries(std::shared_ptr<void>(), &input.binaries());
+  return snapshot_of(std::move(profile), binaries, filter.events);
+}
+
+// The first screen needs no stacks, inlines or branches, so those are loaded behind it.
+void load_rest_later(RecordingInput& input, tui::Snapshot& first, const ingest::LoadOptions& loaded,
+                     const ingest::LoadOptions& all, tui::Settings& settings) {
+  const auto lacks = [&](const Event& event) {
+    return (event.has_stacks && !loaded.stacks) ||
+           (event.branches != BranchFilter::None && all.branches && !loaded.branches);
+  };
+  first.is_partial = std::ranges::any_of(first.profile.events, lacks);
+  if (!first.is_partial) return;
+  ingest::LoadOptions rest = all;
+  rest.inlines &= std::ranges::any_of(first.profile.events, &Event::has_stacks);
+  settings.next = [&input, rest, filter = settings.filter,
+                   is_done = std::make_shared<bool>()]() -> std::optional<tui::SnapshotPointer> {
+    if (std::exchange(*is_done, true)) return std::nullopt;
+    return snapshot_of_file(input, input.load_again(rest), filter);
+  };
+}
+
+}  // namespace
+
+void run_browser(tui::Shell& shell) {
+  shell.run();
+  std::_Exit(0);
+}
+
+bool report_opens_browser(const ScreenChoice& screen, const ReportPlan& plan, size_t recordings) {
+  if (recordings > 1 && screen.is_forced()) fail_usage("--tui takes one recording");
+  // The browser opens paths one level at a time; of -g it obeys only the direction.
+  const text::GraphStyle& graph = plan.style.graph;
+  const bool shapes_graphs = graph.mode != text::GraphMode::Graph || graph.limit != UINT32_MAX ||
+                             graph.value != text::GraphValue::Percent;
+  const bool has_other_keys =
+      plan.branches >= BranchView::Entries || plan.query.grouping.has(Key::Host);
+  return recordings == 1 &&
+         screen.opens_browser(fmt::format(
+             "--stdio --format --fields --hierarchy --quiet --field-separator --column-widths "
+             "--group "
+             "--header --header-only --show-info --stats --gpu-idle --branch-stack --total-cycles "
+             "--branch-history {} {}",
+             shapes_graphs ? "--call-graph" : "", has_other_keys ? "--sort" : ""));
+}
+
+tui::Settings settings_of(const ReportPlan& plan, const ScreenChoice& screen) {
+  tui::Settings settings{
+      .query = plan.query, .view = plan.view, .wording = wording_of(plan.style.labels)};
+  if (plan.query.order == analysis::ReportQuery{}.order) settings.query.order.clear();
+  settings.ranks_by_total = screen.was_given("--children") && plan.query.totals;
+  settings.shows_totals = plan.query.totals.has_value();
+  if (plan.asked_direction) settings.direction = *plan.asked_direction;
+  settings.shows_samples = screen.was_given("--show-nr-samples");
+  settings.shows_period = screen.was_given("--show-total-period");
+  return settings;
+}
+
+std::shared_ptr<tui::Snapshot> snapshot_of(Profile profile,
+                                           std::shared_ptr<symbols::Binaries> binaries,
+                                           const std::vector<EventId>& events) {
+  auto snapshot =
+      std::make_shared<tui::Snapshot>(tui::Snapshot{std::move(profile), std::move(binaries)});
+  snapshot->events =
+      analysis::event_sets(analysis::Selection(snapshot->profile, {.events = events}));
+  // Warnings that were printed lie behind the browser's screen.
+  snapshot->verdict = snapshot->profile.diagnostics.warnings;
+  std::ranges::move(text::verdict_lines(snapshot->profile), std::back_inserter(snapshot->verdict));
+  return snapshot;
+}
+
+void browse_report(RecordingInput& input, const FilterOptions& filters, const ReportPlan& plan,
+                   const ScreenChoice& screen, Progress& progress) {
+  const ingest::LoadOptions all{.stacks = true,
+                                .inlines = plan.view.inlines,
+                                .source_lines = plan.load.source_lines,
+                                .branches = plan.branches != BranchView::Off};
+  const ingest::LoadOptions quick =
+      input.is_text() ? all : ingest::LoadOptions{.source_lines = all.source_lines};
+  Profile profile = input.load(quick, progress);
+  tui::Settings settings = settings_of(plan, screen);
+  settings.filter = filters.filter(profile);
+  settings.annotation.source_search.symfs = input.symfs();
+  const auto first = snapshot_of_file(input, std::move(profile), settings.filter);
+  progress.finish();
+  const auto is_selected = [](const analysis::EventWeight& event) {
+    return event.selected.samples > 0;
+  };
+  if (first->events.empty() ||
+      (settings.filter != analysis::Filter{} &&
+       std::ranges::none_of(weigh_events(analysis::Selection(first->profile, settings.filter)),
+                            is_selected))) {
+    return tell_user(first->profile.samples.size() == 0
+                         ? "the recording has no samples"
+                         : explain_empty_selection(first->profile, settings.filter));
+  }
+  load_rest_later(input, *first, quick, all, settings);
+  tui::Browser browser(first, std::move(settings));
+  run_browser(browser.shell());
+}
+
+void browse_annotation(RecordingInput& input, Profile profile, AnnotationStart start) {
+  const text::AnnotationStyle& style = start.style;
+  tui::Settings settings{.filter = std::move(start.filter),
+                         .annotation = std::move(start.options),
+                         .listing = {static_cast<tui::SampleFigure>(style.figure), style.share,
+                                     style.shows_source, style.shows_cycle_range},
+                         .wording = wording_of({})};
+  settings.annotation.source_lines = settings.annotation.source_text = true;
+  const auto first = snapshot_of_file(input, std::move(profile), settings.filter);
+  load_rest_later(input, *first, {.stacks = input.is_text(), .branches = true},
+                  {.stacks = true, .inlines = true, .branches = true}, settings);
+  tui::Browser browser(first, std::move(settings));
+  browser.annotate(start.function, style.inlined);
+  run_browser(browser.shell());
+}
+
+}  // namespace hotline::cli

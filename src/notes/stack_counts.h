@@ -1,0 +1,16 @@
+// Counts a user stack under the way in which it ends.
+#pragma once
+
+#include "base/stack_ending.h"
+#include "profile/profile.h"
+
+namespace hotline::notes {
+
+inline void count_stack(StackEnding ending, Diagnostics& counts) {
+  ++counts.user_stacks;
+  if (ending == StackEnding::BeyondCopy) ++counts.stacks_beyond_copy;
+  if (ending == StackEnding::NoRules) ++counts.stacks_without_rules;
+  if (ending == StackEnding::BeyondLimit) ++counts.stacks_beyond_limit;
+}
+
+}  // namespace hotline::notes

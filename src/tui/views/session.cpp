@@ -1,0 +1,241 @@
+#include "tui/views/session.h"
+
+#include <fmt/format.h>
+
+#include "tui/shell/widgets.h"
+#include "tui/views/process_panel.h"
+
+namespace hotline::tui {
+namespace {
+
+// The focus that flags gave, in the heading's words.
+std::vector<std::string> describe(const analysis::Filter& filter) {
+  std::vector<std::string> parts;
+  const auto add = [&](std::string_view name, const auto& list) {
+    if (!list.empty()) parts.push_back(fmt::format("{}{}", name, fmt::join(list, ",")));
+  };
+  add("CPU ", filter.cpus);
+  add("", filter.comms);
+  add("process ", filter.pids);
+  add("thread ", filter.tids);
+  add("", filter.dsos);
+  add("", filter.symbols);
+  if (filter.times.size() > 1) parts.emplace_back("--time");
+  return parts;
+}
+
+Focus first_focus(const Settings& settings) {
+  Focus focus{settings.filter, {}, settings.query.grouping.keys, describe(settings.filter)};
+  if (focus.filter.times.size() == 1) focus.time = std::exchange(focus.filter.times, {}).front();
+  return focus;
+}
+
+}  // namespace
+
+Session::Session(Shell& shell, SnapshotPointer first, Settings settings)
+    : shell_(shell),
+      settings_(std::make_shared<const Settings>(std::move(settings))),
+      snapshot_(std::move(first)),
+      feed_(shell.jobs(), settings_->next),
+      steps_{first_focus(*settings_)},
+      is_relative_(settings_->query.is_relative),
+      flames_(shell.jobs()),
+      listings_(shell.jobs()),
+      load_answers_(shell.jobs()),
+      decays_(settings_->decays) {}
+
+void Session::refresh() {
+  if (is_paused_) return;
+  if (std::optional<SnapshotPointer> newer = feed_.take()) snapshot_ = std::move(*newer);
+}
+
+void Session::undo() {
+  if (can_undo()) steps_.pop_back();
+}
+
+bool Session::last_zoom_was(std::string_view name) const {
+  const std::vector<std::string>& zooms = steps_.back().zooms;
+  return can_undo() && zooms.size() > steps_[steps_.size() - 2].zooms.size() &&
+         zooms.back() == name;
+}
+
+size_t Session::event_index() const {
+  const auto& events = snapshot_->events;
+  const auto found = std::ranges::find(events, event_name_, &analysis::EventSet::name);
+  return found == events.end() ? 0 : found - events.begin();
+}
+
+const analysis::EventSet* Session::event() const {
+  return snapshot_->events.empty() ? nullptr : &snapshot_->events[event_index()];
+}
+
+void Session::step_event(bool forwards) {
+  const size_t count = snapshot_->events.size();
+  if (count < 2) return shell_.say("There is no other event.");
+  event_name_ = snapshot_->events[(event_index() + (forwards ? 1 : count - 1)) % count].name;
+}
+
+Scope Session::scope() const {
+  const Focus& now = steps_.back();
+  Scope scope{snapshot_, settings_, now.filter};
+  if (now.time) scope.filter.times = {*now.time};
+  if (event() != nullptr && snapshot_->profile.events.size() > 1) {
+    scope.filter.events = event()->events;
+  }
+  return scope;
+}
+
+std::string Session::stack_problem() const {
+  if (event() == nullptr) return "There are no samples.";
+  if (snapshot_->profile.events[event()->events.front()].has_stacks) return {};
+  return snapshot_->live ? "There are no stacks: run top with -g."
+                         : "This event has no stacks: record with -g.";
+}
+
+void Session::draw_frame(Canvas& canvas, std::optional<analysis::Weight> selected,
+                         std::string_view remark) {
+  draw_heading(canvas.take_top(1), selected, snapshot_->is_partial ? "loading…" : remark);
+  draw_verdict(canvas);
+  draw_loads(canvas);
+}
+
+std::string Session::live_state() const {
+  if (!snapshot_->live) return {};
+  return feed_.has_ended() ? "ended" : is_paused_ ? "paused" : decays_ ? "live" : "live, no decay";
+}
+
+void Session::draw_heading(const Canvas& line, std::optional<analysis::Weight> selected,
+                           std::string_view remark) const {
+  const Focus& now = steps_.back();
+  const std::string state = live_state();
+  int x = line.put(0, 0, event() != nullptr ? event()->name : "hotline", kBold);
+  if (const size_t count = snapshot_->events.size(); count > 1) {
+    x = line.put(x, 0, fmt::format(" ({}/{})", event_index() + 1, count), kFaint);
+  }
+  if (snapshot_->live) {
+    x = line.put(x + 2, 0, state,
+                 {is_paused_ || feed_.has_ended() ? Ink::Warning : Ink::Warm, true});
+    x = line.put(x + 2, 0, fmt::format("{} new samples", snapshot_->live->samples));
+  } else if (selected && event() != nullptr) {
+    const uint64_t all = event()->weight.samples;
+    const std::string part =
+        selected->samples == all ? "" : fmt::format("{} of ", selected->samples);
+    x = line.put(x + 2, 0, fmt::format("{}{} sample{}", part, all, all == 1 ? "" : "s"));
+  }
+  std::vector<std::string> zooms = now.zooms;
+  if (now.time) zooms.push_back(seconds_text(*now.time, snapshot_->profile.first_sample_time));
+  if (!zooms.empty()) {
+    const std::string path = fmt::format("› {}", fmt::join(zooms, " › "));
+    x = line.put(x + 1, 0, cut_start(path, line.width() - x - 1), {Ink::Accent, true});
+  }
+  line.put_right(line.width(), 0, cut_end(remark, line.width() - x - 2), kFaint);
+}
+
+void Session::draw_verdict(Canvas& canvas) const {
+  const std::vector<std::string>& verdict = snapshot_->verdict;
+  if (shows_verdict_ && !verdict.empty()) return draw_text_panel(canvas, "Verdict", verdict);
+  const Canvas line = canvas.take_bottom(1);
+  if (verdict.empty()) {
+    // It is too soon to say so while there are stacks to check.
+    if (!snapshot_->is_partial) line.put(0, 0, "Verdict: no flaws found.", kFaint);
+    return;
+  }
+  const bool is_whole = verdict.size() == 1 && width_of(verdict[0]) + 2 <= line.width();
+  const std::string more = is_whole              ? ""
+                           : verdict.size() == 1 ? " i: more"
+                                                 : fmt::format(" i: all {}", verdict.size());
+  line.put(0, 0, cut_end("! " + verdict[0], line.width() - width_of(more)), {Ink::Warning});
+  line.put_right(line.width(), 0, more, {Ink::Accent});
+}
+
+void Session::draw_loads(Canvas& canvas) {
+  constexpr int kLeastRows = 10;  // With fewer, the data needs them all.
+  const bool has_room = canvas.height() >= kLeastRows;
+  strip_.hide();
+  if (const auto& live = snapshot_->live) {
+    if (!has_room) return;
+    draw_history(canvas, live->history);
+    draw_processes(canvas, *live, lists_all_processes_ ? canvas.height() - 6 : canvas.height() / 6);
+    return;
+  }
+  if (event() == nullptr || (!has_room && !is_choosing_time_)) return;
+  const Profile& profile = snapshot_->profile;
+  if (!profile.events[event()->events.front()].has_time) return;
+  LoadQuestion question{scope(), event_index(), TimeStrip::most_steps(canvas)};
+  question.filter.times.clear();
+  load_answers_.foresee(question);
+  if (auto loads = load_answers_.find(question)) loads_ = std::move(loads);
+  strip_.draw(canvas, 1 + analysis::gpus_of(profile).size(), loads_, focus().time);
+}
+
+void Session::begin_choosing_time() {
+  if (snapshot_->live)
+    return shell_.say("To select seconds, record a run and open it with report.");
+  if (!loads_ || loads_->lanes.empty()) return shell_.say("There is no time axis to select from.");
+  is_choosing_time_ = true;
+  if (std::optional<analysis::TimeRange>& time = zoom().time; !time) time = strip_.first_range();
+}
+
+Bindings Session::modal_bindings() {
+  if (!is_choosing_time_) return {};
+  const auto finish = [this](const Input& input) {
+    is_choosing_time_ = false;
+    if (input.key == keys::kEscape) undo();
+  };
+  const auto take_typed = [this](const std::string& text) {
+    const auto range = strip_.parse(text);
+    if (!range) return shell_.say("Give two seconds within the run, such as 1.5-3.");
+    focus().time = range;
+    is_choosing_time_ = false;
+  };
+  const auto ask = [=, this](const Input& input) {
+    shell_.prompt({"Seconds, from-to: ", {static_cast<char>(input.key)}, {}, take_typed});
+  };
+  return strip_.bindings(*focus().time) +
+         Bindings{{U"0123456789", "0-9", "Type seconds: 1.5-3", ask, "type"},
+                  {{keys::kEnter, 'T'}, "Enter", "Keep the selection", finish, "keep"},
+                  {{keys::kEscape}, "Esc", "Drop it", finish, "drop"},
+                  {U"q", "", "", finish}};
+}
+
+void Session::use_mouse(const Input& input) {
+  if (input.key == keys::kPress) {
+    if (strip_.contains(input)) drag_start_ = input.x;
+  } else if (const std::optional<int> start = std::exchange(drag_start_, std::nullopt)) {
+    zoom().time = strip_.range_between(*start, input.x);
+  }
+}
+
+Bindings Session::live_bindings() {
+  if (!snapshot_->live) return {};
+  return {{U"f", "f", "Pause or go on",
+           on_key([this] { settings_->set_paused(is_paused_ = !is_paused_); }), "pause"},
+          {U"z", "z", "Decay on or off",
+           on_key([this] { settings_->set_decays(decays_ = !decays_); })}};
+}
+
+Bindings Session::bindings() {
+  const bool is_live = snapshot_->live.has_value();
+  const bool has_events = snapshot_->events.size() > 1;
+  const auto switch_share = [this] {
+    is_relative_ = !is_relative_;
+    shell_.say(is_relative_ ? "100% is now what you zoomed to."
+                            : "100% now includes what is zoomed away.");
+  };
+  Bindings all = {
+      {U"T", is_live ? "" : "T", "Select seconds", on_key([this] { begin_choosing_time(); }),
+       is_live ? "" : "time"},
+      {{keys::kTab, keys::kBackTab},
+       "Tab",
+       "Next event",
+       [this](const Input& input) { step_event(input.key == keys::kTab); },
+       has_events ? "event" : ""},
+      {U"%", "%", "Of all, or of zoom", on_key(switch_share)},
+      {U"i", "i", "Whole verdict", toggle(shows_verdict_)},
+      {{keys::kPress, keys::kRelease}, "", "", [this](const Input& input) { use_mouse(input); }},
+  };
+  if (is_live) all.push_back({U"P", "P", "More processes", toggle(lists_all_processes_)});
+  return live_bindings() + all;
+}
+
+}  // namespace hotline::tui
