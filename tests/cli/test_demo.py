@@ -1,7 +1,5 @@
 """The demo ends with hot functions and a page, whether or not the system lets it record."""
 
-import os
-
 import pytest
 
 from support.programs import HOTLINE, ROOT, compile_program, may_record, run
@@ -26,11 +24,7 @@ def test_it_profiles_the_example(tmp_path):
 
 
 def test_where_recording_is_refused_it_gives_the_fix_and_goes_on(tmp_path):
-    perf = tmp_path / "perf"
-    perf.write_text("#!/bin/sh\necho No permission to enable the event. >&2\nexit 255\n")
-    perf.chmod(0o755)
-    result = run(EXAMPLES / "demo", HOTLINE, "true", tmp_path,
-                 env={"PATH": f"{tmp_path}:{os.environ['PATH']}"})
-    assert "No permission to enable the event." in result.stderr
-    assert "perf_event_paranoid=2" in result.stderr or "--cap-add PERFMON" in result.stderr
+    forbidding = compile_program("forbid_recording.c", tmp_path / "forbidding")
+    result = run(forbidding, EXAMPLES / "demo", HOTLINE, "true", tmp_path)
+    assert "PERFMON" in result.stderr and "bundled recording" in result.stderr
     check_results(result, tmp_path)
