@@ -12,8 +12,11 @@ endfunction()
 ask_llvm(llvm_headers --includedir)
 ask_llvm(llvm_archives --libfiles
          x86disassembler x86desc aarch64disassembler aarch64desc)
+# Of the libraries that all of LLVM needs, the decoders reach only this one, and only before 19.
+ask_llvm(llvm_terminal --system-libs support)
+list(FILTER llvm_terminal INCLUDE REGEX "tinfo|curses")
 
-hotline_layer(disasm LEVEL 1 USES base LIBRARIES ${llvm_archives})
+hotline_layer(disasm LEVEL 1 USES base LIBRARIES ${llvm_archives} ${llvm_terminal})
 target_include_directories(hotline_disasm SYSTEM PRIVATE ${llvm_headers})
 
 # LLVM's tables hold 90,000 pointers. Relocating them would cost every command 540 page faults.
