@@ -23,8 +23,8 @@ void for_each_branch_stack(const Profile& profile, Admits admits, Visit visit) {
   constexpr size_t kRowsAtOnce = 4096;
   const auto& rows = profile.samples.branches.rows;
   const auto was_visited = [&](size_t row) {
-    for (size_t other = row; other-- > 0 && rows[other].data() == rows[row].data();) {
-      if (!rows[other].empty() && admits(other)) return true;
+    for (size_t at = row; at > 0 && rows[at - 1].data() == rows[row].data(); --at) {
+      if (!rows[at - 1].empty() && admits(at - 1)) return true;
     }
     return false;
   };

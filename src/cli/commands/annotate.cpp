@@ -24,8 +24,9 @@ class Annotate final : public Command {
       fail_usage("annotate takes one function; list several with -S");
     }
     if (!operands.empty()) symbol_ = operands[0];
-    if (!(min_percent_ >= 0 && min_percent_ <= 100))
+    if (std::clamp(min_percent_, 0.0, 100.0) != min_percent_) {
       fail_usage("--percent-limit runs from 0 to 100");
+    }
     if (options_.source_search.prefix_strip != 0 && options_.source_search.prefix.empty()) {
       fail_usage("--prefix-strip needs --prefix");
     }
