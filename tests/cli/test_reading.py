@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from support import perf_data as pd
-from support.programs import HOTLINE, compile_program, current_perf, hotline, perf_record, run
+from support.programs import HOTLINE, current_perf, hotline, perf_record, run
 
 BUSY = ["sh", "-c", "i=0; while [ $i -lt 60000 ]; do i=$((i+1)); done"]
 
@@ -40,7 +40,8 @@ def test_unknown_records_and_features_are_skipped_and_counted(tmp_path):
     data.features[99] = b"future"
     path = data.write(tmp_path / "data")
     assert script(path, "period") == [["1"], ["2"], ["3"]]
-    stats = [line.split()[:3] for line in hotline("report", "--stats", "-i", path).stdout.split("\n")]
+    text = hotline("report", "--stats", "-i", path).stdout
+    stats = [line.split()[:3] for line in text.splitlines()]
     assert ["UNKNOWN_50", "events:", "1"] in stats and ["UNKNOWN_200", "events:", "2"] in stats
 
 
