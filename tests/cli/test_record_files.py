@@ -68,14 +68,32 @@ def test_samply_reads_the_same_count(tmp_path, shapes):
     assert sum(thread["samples"]["length"] for thread in threads) == len(samples(recording))
 
 
-@pytest.mark.parametrize("flags, needs", [([], []), (["-z"], []),
-                                          (["-e", "sched:sched_switch,cpu-clock"], ["Tracepoints"])])
+@pytest.mark.parametrize("flags, needs", [
+    ([], []), (["-z"], []), (["-e", "sched:sched_switch,cpu-clock"], ["Tracepoints"])])
 def test_a_stream_holds_nothing_but_the_recording(tmp_path, shapes, perf, flags, needs):
     need(*needs)
     result = hotline("record", "-q", "-o", "-", *flags, shapes, "plain", 50, text=False)
     assert result.stderr == b"ready\n"
     (tmp_path / "r").write_bytes(result.stdout)
     assert counts_by_event(tmp_path / "r") == perf_counts(perf, tmp_path / "r") != {}
+
+
+def test_a_link_to_a_descriptor_is_written_through(tmp_path, shapes):
+    with open(tmp_path / "r", "wb") as file:
+        record(f"/proc/self/fd/{file.fileno()}", shapes, "plain", 30, pass_fds=[file.fileno()])
+    assert stacks_in(tmp_path / "r", "spin")
+
+
+def test_ctrl_c_finishes_the_file_and_reaches_the_workload_once(tmp_path):
+    keyboard, terminal = os.openpty()
+    script = ('trap "echo once; seen=1" INT; echo ready; until [ $seen ]; do sleep 0.01; done; '
+              'sleep 0.2; exit 5')
+    with started("sh", "-c", 'exec 3<"$0"; exec env --default-signal "$@"', os.ttyname(terminal),
+                 HOTLINE, "record", "-q", "-o", tmp_path / "r", "sh", "-c", script) as recorder:
+        os.write(keyboard, b"\x03")
+        assert recorder.stdout.readline() == "once\n"
+        assert recorder.stdout.read() == "" and recorder.wait() == 5
+    assert "did not finish" not in hotline("script", "-i", tmp_path / "r").stderr
 
 
 def test_piped_output_is_the_workloads_and_the_recording_is_a_file(tmp_path, shapes):

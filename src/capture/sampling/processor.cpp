@@ -1,5 +1,7 @@
 #include "capture/sampling/processor.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 
 #include "base/error.h"
@@ -160,6 +162,7 @@ void Processor::end_round() {
   tidied_at_ = horizon_;
   const bool has_closed = processes_.close_unused_binaries();
   if (stacks_) stacks_->tidy(has_closed);
+  ::malloc_trim(0);  // Else the heap stays as large as the longest backlog made it.
 }
 
 void Processor::finish() {

@@ -27,13 +27,12 @@ class Run final : public Command {
   }
 
   int run(std::span<const std::string> command) override {
-    const host::Target& target = recorder_.sampling.target;
-    if (command.empty() && !target.has_tasks() && !target.is_system_wide()) {
+    if (command.empty() && !has_target()) {
       fail_usage("name a command to run, as in: hotline run -- ./app");
     }
     recorder_.command.assign(command.begin(), command.end());
     recorder_.path = recording_path();
-    recorder_.sampling.waiting = records_waiting_ && target.cpus.empty();
+    recorder_.sampling.waiting = records_waiting_ && recorder_.sampling.target.cpus.empty();
     const capture::RecorderResult result = capture::record(recorder_, tell_user);
     try {
       present(result);
@@ -44,6 +43,11 @@ class Run final : public Command {
   }
 
  private:
+  // Then the command only sets the length of the recording.
+  bool has_target() const {
+    return recorder_.sampling.target.has_tasks() || recorder_.sampling.target.is_system_wide();
+  }
+
   std::string recording_path() const {
     std::filesystem::path path = page_.path;
     std::error_code unreadable;
@@ -66,7 +70,7 @@ class Run final : public Command {
     const analysis::Overview overview =
         analysis::overview_of(profile, kFunctionsShown, kWaitsShown);
     text::RunTimes times{result.length};
-    if (result.workload)
+    if (result.workload && !has_target())
       times = {result.length, result.workload->user_nanos, result.workload->system_nanos};
     Output out = Output::standard();
     text::write_overview(overview, profile, times, out);

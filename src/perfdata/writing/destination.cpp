@@ -11,12 +11,24 @@
 
 namespace hotline::perfdata {
 
-Destination::Destination(std::string path) : path_(std::move(path)) {
+namespace {
+
+// Links such as /dev/stdout stand for a descriptor, and must never be renamed or replaced.
+bool is_device_or_pipe(const std::string& path) {
   struct stat status{};
+  if (::stat(path.c_str(), &status) != 0) return false;
+  if (!S_ISREG(status.st_mode)) return true;
+  return (path.starts_with("/dev/") || path.starts_with("/proc/")) &&
+         ::lstat(path.c_str(), &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+}  // namespace
+
+Destination::Destination(std::string path) : path_(std::move(path)) {
   if (path_.empty()) fail_usage("the recording's path is empty");
   if (path_ == "-") {
     take_standard_output();
-  } else if (::stat(path_.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
+  } else if (is_device_or_pipe(path_)) {
     is_stream_ = true;
     file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY));
   } else {

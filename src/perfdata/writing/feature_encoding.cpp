@@ -57,7 +57,7 @@ void put_events(ByteWriter& out, const std::vector<Attribute>& events) {
 
 void put_build_id(ByteWriter& out, const BuildIdEntry& entry) {
   constexpr int32_t kHost = -1;
-  const size_t start = begin_record(out, RecordType{}, entry.cpu_mode | kMiscBuildIdSize);
+  const size_t start = begin_record(out, RecordType::BuildId, entry.cpu_mode | kMiscBuildIdSize);
   out.write(kHost);
   out.append(entry.id.bytes());
   out.zeros(BuildId::kMaxSize - entry.id.bytes().size());
