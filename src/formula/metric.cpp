@@ -127,7 +127,7 @@ class Parser {
 
   // An event's name can begin like a number: "4k_misses".
   std::optional<double> number() {
-    if (rest_.empty() || !(absl::ascii_isdigit(rest_[0]) || rest_[0] == '.')) return std::nullopt;
+    if (rest_.empty() || (!absl::ascii_isdigit(rest_[0]) && rest_[0] != '.')) return std::nullopt;
     double value = 0;
     const char* const first = std::to_address(rest_.begin());
     const auto [end, error] = std::from_chars(first, first + rest_.size(), value);

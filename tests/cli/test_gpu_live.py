@@ -6,6 +6,7 @@ import os
 import re
 import signal
 import subprocess
+import time
 
 import pytest
 
@@ -104,6 +105,18 @@ def test_clients_come_and_go(machine):
         machine.end_process(20)
         sample = top.until(lambda sample: not figures(sample, 20))
     assert figures(sample) == {"render busy": 0, "video busy": 0}
+
+
+def test_opening_a_device_starts_a_search_among_many_processes(machine):
+    machine.card("i915")
+    for pid in range(100, 700):
+        (machine.root / f"proc/{pid}").mkdir()
+    with Top(machine) as top:
+        machine.client(100, i915_client(1))
+        (machine.root / "dev/dri/renderD128").read_text()
+        opened = time.monotonic_ns()
+        top.until(lambda sample: sample["begin_ns"] > opened)
+        assert figures(top.until(lambda sample: True), 100) == {"render busy": 0}
 
 
 def test_xe_load_is_cycles_over_total_cycles(machine):

@@ -296,7 +296,7 @@ def test_a_pipe_and_any_thread_count_give_the_same_bytes(own, tmp_path):
 
 def test_csv_and_summary(own, tmp_path):
     path = saved(steady(begin(), 6, lambda second: 7 if second % 3 else 9), tmp_path)
-    words = ["gpu", "report", path, *own, "-c", "GpuTime,GpuBusy,PerBank"]
+    words = ["gpu", "report", path, *own, "-c", "GpuTime,GpuBusy,PerBank,GpuTime"]
     rows = list(csv.DictReader(hotline(*words, "--format", "csv", "-r").stdout.splitlines()))
     assert len(rows) == 6 and rows[1] == {
         "context": "7", "cpu_begin_ns": "1001000000000", "cpu_end_ns": "1002000000000",
@@ -306,7 +306,7 @@ def test_csv_and_summary(own, tmp_path):
     assert [(c["context"], c["spans"], c["counters"]["GpuTime"]) for c in totals["contexts"]] == [
         (7, 2, 4 * 10**9), (9, 2, 2 * 10**9)]
     assert totals["units"]["GpuTime"] == "ns"
-    assert re.search(r"Context 0x7: 2 spans, 4 reports\n  GpuTime +4000000000 ns\n.*75.000000 %\n",
+    assert re.search(r"Context 0x7: spans 2, reports 4\n  GpuTime +4000000000 ns\n.*75.000000 %\n",
                      hotline(*words, "--summary").stdout)
 
 

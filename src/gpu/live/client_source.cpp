@@ -71,7 +71,7 @@ class ClientSource : public Source {
       auto& [key, client] = *entry;
       DeviceSums& sums = devices[key.device];
       if (std::optional<ClientUse> use = look_again(key, client)) {
-        add_use(poll, client, std::move(*use), sums);
+        add_use(poll, client, *use, sums);
         ++entry;
       } else {
         sums.is_incomplete |= client.was_working;
@@ -124,7 +124,7 @@ class ClientSource : public Source {
     devices[entry->first.device].is_incomplete |= has_worked(client.use);
   }
 
-  static void add_use(const Poll& poll, Client& client, ClientUse use, DeviceSums& sums) {
+  static void add_use(const Poll& poll, Client& client, const ClientUse& use, DeviceSums& sums) {
     client.was_working = false;
     for (const auto& [name, engine] : use.engines) {
       // amdgpu lists an engine only once it has worked, so a new one starts from zero.

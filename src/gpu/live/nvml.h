@@ -10,13 +10,14 @@ namespace hotline::gpu::live::nvml {
 
 using Handle = struct OpaqueDevice*;
 
+// NOLINTNEXTLINE(performance-enum-size): NVML returns an int.
 enum Status : int {
   Success = 0,
   NotSupported = 3,
   NotFound = 6,
   InsufficientSize = 7,
   DriverNotLoaded = 9
-};  // NOLINT(performance-enum-size)
+};
 
 constexpr int kGpuSamples = 1;
 constexpr int kMemorySamples = 2;

@@ -61,11 +61,9 @@ void split_cells(std::string_view line, char separator, bool into_words, Cells& 
   cells.clear();
   while (true) {
     const std::string_view cell = take_cell(line, separator);
-    if (!into_words) {
-      cells.push_back(cell);
-    } else if (cell.find_first_of(" \t") != std::string_view::npos) {
+    if (into_words && cell.find_first_of(" \t") != std::string_view::npos) {
       std::ranges::copy(split_words(cell, " \t"), std::back_inserter(cells));
-    } else if (!cell.empty()) {
+    } else if (!into_words || !cell.empty()) {
       cells.push_back(cell);
     }
     if (line.empty()) return;

@@ -119,7 +119,8 @@ class SampleReader {
  public:
   void read(std::span<const Leaf> leaves) {
     const auto milliseconds = parse_number<double>(find_value(leaves, 2, "duration"));
-    if (!milliseconds || !(*milliseconds > 0 && *milliseconds <= kLongestSampleMs)) return;
+    const bool is_real = milliseconds > 0 && milliseconds <= kLongestSampleMs;
+    if (!is_real) return;
     lengths_.push_back(std::llround(*milliseconds * kMillisecond));
     stretch_ = {stretch_.end, stretch_.end + lengths_.back()};
     while (!leaves.empty()) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/error.h"
 #include "base/words.h"
@@ -147,6 +148,10 @@ std::vector<Counter> Counters::select(std::string_view list) const {
       fail_usage("unknown counter '{}'{}", word, suggest_nearest(word, symbols));
     }
   }
+  // A name is a key in JSON and a column in CSV.
+  std::set<std::string> seen;
+  std::erase_if(chosen,
+                [&](const Counter& counter) { return !seen.insert(counter.symbol).second; });
   return chosen;
 }
 

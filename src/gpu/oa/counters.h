@@ -31,7 +31,7 @@ class Counters {
   const std::vector<Counter>& all() const { return all_; }
   const Counter* find(std::string_view symbol) const;
 
-  // Symbols, "all" and "raw", between commas. Throws a UsageError for an unknown name.
+  // Symbols, "all" and "raw", between commas; each is taken once. Throws for an unknown name.
   std::vector<Counter> select(std::string_view list) const;
 
  private:

@@ -25,7 +25,7 @@ std::string_view shown_unit(std::string_view unit) {
 
 void write_context_text(const OaView& view, const Row& row, uint64_t spans, TextBuffer& out) {
   const gpu::oa::Stretch& total = row.stretch();
-  out.format("\nContext {:#x}{}: {} spans, {} reports", total.context,
+  out.format("\nContext {:#x}{}: spans {}, reports {}", total.context,
              total.context == gpu::oa::kNoContext ? " (idle)" : "", spans, total.intervals);
   out.put(total.losses > 0 ? fmt::format(", and others lost ({}x)\n", total.losses) : "\n");
   const size_t width = longest_symbol(view.counters);

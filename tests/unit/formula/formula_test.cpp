@@ -57,7 +57,7 @@ TEST(Batch, EqualsTheExactEvaluatorAtEveryMagnitude) {
                             compile(program, "A 0 READ A 1 READ FSUB 100 UMUL A 1 READ FDIV"),
                             compile(program, "A 0 READ $Missing FDIV")};
   Batch batch(program, results, 2);
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed)
   for (int shift = 1; shift < 64; ++shift) {
     for (const uint32_t input : batch.used_inputs()) {
       for (int64_t& cell : batch.input(input)) cell = static_cast<int64_t>(random() >> shift);
