@@ -2,55 +2,63 @@
 
 #include <algorithm>
 
-#include "analysis/function_stacks.h"
-#include "analysis/prefix_tree.h"
+#include "analysis/tree_builder.h"
 
 namespace hotline::analysis {
+namespace {
 
-std::vector<FlameBox> flame_graph(const Selection& selection, StackView view, double thinnest) {
-  const Profile& profile = selection.profile();
-  PrefixTree tree;
-  std::vector<uint32_t> path;
-  Column<Weight> weights;
-  for (const FunctionStack& stack :
-       function_stacks(selection, {{Key::Comm}}, view, Namesakes::Merged).rows) {
-    path.resize(stack.functions.size() + 1);
-    path[0] = stack.context.thread.value;
-    std::ranges::transform(stack.functions, path.rbegin(), &FunctionId::value);
-    const uint32_t node = tree.add(path);
-    weights.resize(tree.nodes().size());
-    weights[node] += stack.weight;
-  }
-  const std::vector<PrefixTree::Node>& nodes = tree.nodes();
-  weights.resize(nodes.size());
-  for (size_t node = nodes.size(); --node > 0;) weights[nodes[node].parent] += weights[node];
-
-  const uint64_t least = std::max<uint64_t>(1, least_period(thinnest * 100, weights[0].period));
-  absl::flat_hash_map<uint32_t, std::vector<uint32_t>> children;
-  for (uint32_t node = 1; node < nodes.size(); ++node) {
-    if (weights[node].period >= least) children[nodes[node].parent].push_back(node);
-  }
-
-  std::vector<FlameBox> boxes;
-  std::vector<std::pair<uint32_t, FlameBox>> pending{{0, {.weight = weights[0]}}};
+// `base` is the box of the tree's root.
+void add_tower(const Profile& profile, const CallTree& tree, const FlameBox& base,
+               std::vector<FlameBox>& boxes) {
+  std::vector<std::pair<const CallNode*, FlameBox>> pending{{&tree.root(), base}};
+  std::vector<const CallNode*> callees;
   while (!pending.empty()) {
     const auto [node, box] = pending.back();
     pending.pop_back();
     boxes.push_back(box);
-    const bool is_root = node == 0;
-    std::vector<uint32_t>& callees = children[node];
-    std::ranges::sort(callees, {}, [&](uint32_t callee) -> const std::string& {
-      const uint32_t frame = nodes[callee].frame;
-      return is_root ? profile.threads[{frame}].name : profile.functions[{frame}].name;
+    callees.clear();
+    for (const CallNode& callee : tree.children(*node)) callees.push_back(&callee);
+    std::ranges::stable_sort(callees, {}, [&](const CallNode* callee) -> const std::string& {
+      return profile.functions[callee->function].name;
     });
     uint64_t left = box.left;
-    for (const uint32_t callee : callees) {
-      FlameBox above{.depth = box.depth + 1, .left = left, .weight = weights[callee]};
-      (is_root ? above.thread.value : above.function.value) = nodes[callee].frame;
-      pending.emplace_back(callee, above);
-      left += above.weight.period;
+    for (const CallNode* callee : callees) {
+      pending.emplace_back(
+          callee, FlameBox{box.depth + 1, ThreadId::none(), callee->function, left, callee->total});
+      left += callee->total.period;
     }
     std::reverse(pending.end() - callees.size(), pending.end());
+  }
+}
+
+}  // namespace
+
+std::vector<FlameBox> flame_graph(const Selection& selection, StackView view, double thinnest) {
+  const Profile& profile = selection.profile();
+  StackBatches stacks = stack_batches(selection, {{Key::Comm}});
+  std::ranges::stable_sort(stacks.batches, {}, [&](const StackBatch& batch) -> const std::string& {
+    return profile.threads[batch.context.thread].name;
+  });
+  Weight whole;
+  for (const StackBatch& batch : stacks.batches) {
+    for (const WeightedStack& stack : batch.stacks) whole += stack.weight;
+  }
+  const uint64_t least = std::max<uint64_t>(1, least_period(thinnest * 100, whole.period));
+
+  const Frames functions(profile, view);
+  TreeBuilder builder(profile, functions, Direction::ToCallees);
+  std::vector<FlameBox> boxes{{.weight = whole}};
+  uint64_t left = 0;
+  for (auto batch = stacks.batches.begin(); batch != stacks.batches.end();) {
+    const ThreadId thread = batch->context.thread;
+    for (; batch != stacks.batches.end() && batch->context.thread == thread; ++batch) {
+      for (const WeightedStack& stack : batch->stacks) builder.add_whole(stack);
+    }
+    const CallTree tree = builder.build({.min_period = least});
+    const Weight weight = tree.root().total;
+    if (weight.period < least) continue;
+    add_tower(profile, tree, {.depth = 1, .thread = thread, .left = left, .weight = weight}, boxes);
+    left += weight.period;
   }
   return boxes;
 }

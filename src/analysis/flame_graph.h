@@ -18,6 +18,7 @@ struct FlameBox {
 };
 
 // Each box is followed by those above it. Those below `thinnest` of the whole are left out.
+// The profile must have stacks.
 std::vector<FlameBox> flame_graph(const Selection& selection, StackView view, double thinnest);
 
 }  // namespace hotline::analysis

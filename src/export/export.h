@@ -27,7 +27,7 @@ struct Source {
 
 void write_pprof(const Source& source, Output& out);
 
-// These three take one event.
+// These three take one event, and the last needs stacks.
 void write_firefox(const Source& source, Output& out);
 void write_speedscope(const Source& source, Output& out);
 void write_svg(const Source& source, Output& out);

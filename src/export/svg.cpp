@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/annotation/lookup.h"
 #include "analysis/flame_graph.h"
 #include "base/printable.h"
 #include "export/export.h"
@@ -14,7 +15,7 @@ namespace {
 
 constexpr double kWidth = 1200;
 constexpr double kMargin = 10;
-constexpr double kThinnest = 0.1;
+constexpr double kThinnest = 0.5;
 constexpr double kLetterWidth = 7.3;
 constexpr uint32_t kRowHeight = 16;
 constexpr uint32_t kTitleHeight = 36;
@@ -81,8 +82,12 @@ void write_svg(const Source& source, Output& out) {
                left, top, width, kRowHeight - 1, colour_of(profile, box, name));
     if (const auto letters = static_cast<size_t>(std::max(0.0, width - 4) / kLetterWidth);
         letters >= 3) {
+      // Long C++ names all begin alike.
+      const std::string label = name.size() > letters && !name.starts_with('<')
+                                    ? analysis::without_arguments(name)
+                                    : std::string(name);
       out.format(R"(<text x="{:.2f}" y="{}">{}</text>)", left + 3, top + 11,
-                 xml_text(name, letters));
+                 xml_text(label, letters));
     }
     out.put("</g>\n");
     out.flush_if_full();

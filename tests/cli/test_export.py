@@ -172,6 +172,13 @@ def test_the_boxes_of_a_flame_graph(tmp_path):
         ("z (1 samples, 25.00%)", 600, 295)]
 
 
+def test_a_flame_graph_of_a_recording_without_stacks(tmp_path):
+    data = NamedRecording(pd.clock_event()).run("f", 3, comm="b").run("f", pid=8, comm="a")
+    found = boxes(export("svg", tmp_path, data.write(tmp_path / "data")))
+    assert [(title.split()[0], width) for title, _, width in found] == [
+        ("all", 1180), ("a", 295), ("f", 295), ("b", 885), ("f", 885)]
+
+
 def test_hosts_arrive_at_the_same_ids_on_their_own(tmp_path):
     for host, stacks in {"one": {"main;_Z1fi": 1}, "two": {"_Z1fd": 1, "main;_Z1fi": 2}}.items():
         out = export("tables", tmp_path, write_recording(tmp_path / host, stacks, host=host))

@@ -86,6 +86,7 @@ class Matcher {
   void find_renamed_modules(size_t run) {
     Table<ModuleId, uint32_t>& places = result_.places[run].modules;
     absl::flat_hash_set<uint32_t> present(places.begin(), places.end());
+    if (!present.contains(kUnmatched)) return;
     absl::flat_hash_map<std::string_view, std::set<uint32_t>> homes;
     std::vector<size_t> sizes(result_.modules.size());
     for (size_t earlier = 0; earlier < run; ++earlier) {

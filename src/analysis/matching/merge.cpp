@@ -6,6 +6,7 @@
 #include <map>
 
 #include "analysis/matching/matching.h"
+#include "analysis/single_stacks.h"
 #include "base/error.h"
 #include "base/parallel.h"
 
@@ -65,7 +66,7 @@ class Merger {
     }
     const auto first_location = static_cast<uint32_t>(whole_.locations.size());
     add_code(part, matching_.places[run]);
-    if (has_stacks_ && part.samples.stack.empty()) make_single_stacks(part);
+    if (has_stacks_) ensure_stacks(part);
     add_samples(part, first_location);
     add_stacks(part.stacks, first_location);
     add_series(part);
@@ -135,15 +136,6 @@ class Merger {
       if (merged.seconds_per_sample != event.seconds_per_sample) merged.seconds_per_sample.reset();
     }
     return ids;
-  }
-
-  static void make_single_stacks(Profile& part) {
-    Column<LocationId>& frames = part.stacks.storage.emplace_back(part.locations.size());
-    for (const LocationId id : part.locations.ids()) {
-      frames[id.value] = id;
-      part.stacks.rows.push_back({&frames[id.value], 1});
-    }
-    for (const LocationId id : part.samples.location) part.samples.stack.push_back({id.value});
   }
 
   void add_samples(Profile& part, uint32_t first_location) {

@@ -9,7 +9,7 @@
 
 namespace hotline::analysis {
 
-// Without parameters, Rust's hashes, or suffixes such as .cold, .isra.0 and .llvm.123.
+// Without parameters, Rust's hashes, or suffixes such as .cold, .isra.0, .llvm.123 and @@V1.
 std::string plain_name(const Function& function);
 
 // The same, with a C++ function's parameters.

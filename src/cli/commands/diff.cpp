@@ -64,6 +64,11 @@ class DiffCommand : public Command {
     if (diff_.style.only_paths && !comparison.paths) {
       fail("-c cycles needs records of all branches in every recording: record with -b");
     }
+    if (diff_.style.only_paths && comparison.paths->empty()) {
+      fail(
+          "no path has known cycles: that takes a CPU that counts them, and the bounds of "
+          "functions, which --symbol-path can give");
+    }
     // A misspelt filter must not pass for a comparison without regressions.
     if (comparison.whole.before + comparison.whole.after == 0 && !diff_.style.only_paths) {
       fail("{}", explain_empty_selection(runs.profiles[0], runs.filters[0]));

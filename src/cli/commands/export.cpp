@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "analysis/single_stacks.h"
 #include "cli/commands.h"
 #include "cli/filter_options.h"
 #include "cli/recording_list.h"
@@ -98,7 +99,8 @@ class ExportCommand : public Command {
     Output out(path_);
     if (format_ == Format::Pprof && out.is_terminal())
       fail_usage("pprof is binary: give -o a file");
-    const Profile profile = inputs_.load_merged(wanted(), progress_);
+    Profile profile = inputs_.load_merged(wanted(), progress_);
+    if (format_ == Format::Svg) analysis::ensure_stacks(profile);
     analysis::Filter filter = filter_.filter(profile);
     std::vector<analysis::EventSet> events =
         analysis::event_sets(analysis::Selection(profile, filter));

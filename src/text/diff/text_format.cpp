@@ -149,7 +149,7 @@ void write_diff_text(const Diff& diff, Output& out) {
   if (comparison.has_totals) {
     write_rows(diff, comparison.by_total, &RowChange::total, "Total cost, with callees", out);
   }
-  if (comparison.paths) write_paths(diff, out);
+  if (comparison.paths && !comparison.paths->empty()) write_paths(diff, out);
 }
 
 }  // namespace hotline::text

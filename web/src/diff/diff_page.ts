@@ -56,6 +56,7 @@ class DiffPage {
   }
 
   private amount(value: number): string {
+    if (!value) return "0";
     return this.diff.isTime ? duration(value / 1e9) : figure(value);
   }
 
