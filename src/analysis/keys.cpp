@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
+#include <map>
 #include <string_view>
 #include <tuple>
 
@@ -29,22 +30,40 @@ Table<ThreadId, ThreadId> thread_groups(const Profile& profile, const Grouping& 
   return groups;
 }
 
-std::vector<uint32_t> first_cpus_of_sockets(const Profile& profile) {
-  std::vector<uint32_t> first_cpus;
-  absl::flat_hash_map<int32_t, uint32_t> by_socket;
-  for (uint32_t cpu = 0; cpu < profile.origin.cpus.size(); ++cpu) {
-    const std::optional<int32_t> socket = socket_of(profile, cpu);
-    first_cpus.push_back(socket ? by_socket.try_emplace(*socket, cpu).first->second : kUnknownCpu);
+// For each CPU, the one that stands for its group. Empty if no key is about places.
+std::vector<uint32_t> cpu_groups(const Profile& profile, const Grouping& grouping) {
+  const auto places_of = [&](uint32_t cpu) {
+    std::vector<AggregateId> places;
+    for (const Key key : {Key::Socket, Key::Die, Key::Core, Key::Node}) {
+      if (grouping.has(key)) places.push_back(place_of(key, profile, cpu));
+    }
+    return places;
+  };
+  if (places_of(kUnknownCpu).empty()) return {};
+  std::map<std::vector<AggregateId>, uint32_t> first{{places_of(kUnknownCpu), kUnknownCpu}};
+  std::vector<uint32_t> groups(profile.origin.cpus.size());
+  for (uint32_t cpu = 0; cpu < groups.size(); ++cpu) {
+    groups[cpu] = first.try_emplace(places_of(cpu), cpu).first->second;
   }
-  return first_cpus;
+  return groups;
 }
 
 }  // namespace
 
 bool Grouping::has(Key key) const { return std::ranges::find(keys, key) != keys.end(); }
 
-std::optional<int32_t> socket_of(const Profile& profile, uint32_t cpu) {
-  return cpu < profile.origin.cpus.size() ? profile.origin.cpus[cpu].socket : std::nullopt;
+AggregateId place_of(Key key, const Profile& profile, uint32_t cpu) {
+  AggregationMode mode = AggregationMode::Socket;
+  if (key == Key::Die) mode = AggregationMode::Die;
+  if (key == Key::Core) mode = AggregationMode::Core;
+  if (key == Key::Node) mode = AggregationMode::Node;
+  return aggregate_of_cpu({mode}, profile.origin.cpus, cpu);
+}
+
+std::optional<std::string> place_label(Key key, const Profile& profile, uint32_t cpu) {
+  const AggregateId place = place_of(key, profile, cpu);
+  return place == place_of(key, profile, kUnknownCpu) ? std::nullopt
+                                                      : std::optional(label_of(place));
 }
 
 Contexts::Contexts(const Profile& profile, const Grouping& grouping)
@@ -53,8 +72,7 @@ Contexts::Contexts(const Profile& profile, const Grouping& grouping)
       by_cpu_(grouping.has(Key::Cpu)),
       time_step_(grouping.has(Key::Time) ? grouping.time_step : 0),
       time_origin_(grouping.time_origin),
-      threads_(thread_groups(profile, grouping)) {
-  if (grouping.has(Key::Socket)) socket_cpus_ = first_cpus_of_sockets(profile);
-}
+      threads_(thread_groups(profile, grouping)),
+      place_cpus_(cpu_groups(profile, grouping)) {}
 
 }  // namespace hotline::analysis

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "analysis/counts/aggregate_id.h"
 #include "profile/profile.h"
 
 namespace hotline::analysis {
@@ -21,6 +22,9 @@ enum class Key : uint8_t {
   Thread,   // The thread id.
   Cpu,
   Socket,
+  Die,
+  Core,
+  Node,
   Time,  // A bucket of Grouping::time_step.
   Module,
   Function,
@@ -58,7 +62,8 @@ struct Context {
   Time time = 0;  // Where the bucket begins.
   // One of the threads that agree in the keys: the last, which has a process's name after exec.
   ThreadId thread = ThreadId::none();
-  uint32_t cpu = kUnknownCpu;  // Under Socket alone, the first CPU of the socket.
+  // Without the key Cpu, the first of the CPUs that agree in the keys about places.
+  uint32_t cpu = kUnknownCpu;
   EventId event = EventId::none();
 
   std::optional<uint32_t> known_cpu() const {
@@ -87,7 +92,10 @@ struct Code {
   }
 };
 
-std::optional<int32_t> socket_of(const Profile& profile, uint32_t cpu);
+// The Socket, Die, Core or Node of a CPU in the recorded machine.
+AggregateId place_of(Key key, const Profile& profile, uint32_t cpu);
+// "S0-D1" or "S0-D1-C2", since the ids of dies and cores repeat; nothing if it is all unknown.
+std::optional<std::string> place_label(Key key, const Profile& profile, uint32_t cpu);
 
 // Gives each sample its Context.
 class Contexts {
@@ -100,8 +108,8 @@ class Contexts {
     if (!threads_.empty()) context.thread = threads_[samples_->thread[row]];
     if (by_cpu_) {
       context.cpu = samples_->cpu[row];
-    } else if (!socket_cpus_.empty() && samples_->cpu[row] < socket_cpus_.size()) {
-      context.cpu = socket_cpus_[samples_->cpu[row]];
+    } else if (!place_cpus_.empty() && samples_->cpu[row] < place_cpus_.size()) {
+      context.cpu = place_cpus_[samples_->cpu[row]];
     }
     if (time_step_ != 0) {
       context.time = samples_->time[row] - (samples_->time[row] - time_origin_) % time_step_;
@@ -116,7 +124,7 @@ class Contexts {
   Time time_step_;
   Time time_origin_;
   Table<ThreadId, ThreadId> threads_;
-  std::vector<uint32_t> socket_cpus_;
+  std::vector<uint32_t> place_cpus_;
 };
 
 }  // namespace hotline::analysis

@@ -44,6 +44,9 @@ constexpr auto kFields = std::to_array<Named<Field>>({
     {"srcfile", Key::SourceFile},
     {"cpu", Key::Cpu},
     {"socket", Key::Socket},
+    {"die", Key::Die},
+    {"core", Key::Core},
+    {"node", Key::Node},
     {"time", Key::Time},
     {"host", Key::Host},
     {"overhead", Measure::SelfShare},
@@ -112,7 +115,8 @@ OptionTable ReportOptions::row_options() {
   analysis::ReportQuery& query = plan_.query;
   return {
       {"-s, --sort KEYS",
-       "Group by comm, pid, tid, tgid, dso, symbol, srcline, srcfile, cpu, socket, time, host",
+       "Group by comm, pid, tid, tgid, dso, symbol, srcline, srcfile, cpu, core, die, socket, "
+       "node, time, host",
        [this](std::string_view list) { read_fields(list, sort_); }},
       {"--children", "Show each row's total with its callees (the default)", set(shows_children_)},
       {"--no-children", "Show self cost only", set(shows_children_, false)},

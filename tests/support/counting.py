@@ -68,21 +68,23 @@ class Machine:
             self.write(f"sys/bus/event_source/devices/{name}/{relative}", text)
 
 
+def describe_places(recording, places):
+    """places: (socket, die, core) for each CPU"""
+    no_lists = struct.pack("<I", 0)
+    recording.features[7] = struct.pack("<II", len(places), len(places))
+    recording.features[13] = (
+        2 * no_lists + b"".join(struct.pack("<ii", core, socket) for socket, _, core in places)
+        + struct.pack("<I", 1) + counted("0")
+        + b"".join(struct.pack("<i", die) for _, die, _ in places))
+
+
 def count_recording(path, events, rounds, places=(), tasks=(), interval=0, version="6.1.0",
                     cpu_map=()):
-    """
-    rounds: (time, [(event, cpu, thread, value, enabled, running), ...]), as running totals
-    places: (socket, die, core) for each CPU
-    """
+    """rounds: (time, [(event, cpu, thread, value, enabled, running), ...]), as running totals"""
     recording = Recording(*events)
     recording.features[5] = counted(version)
     if places:
-        no_lists = struct.pack("<I", 0)
-        recording.features[7] = struct.pack("<II", len(places), len(places))
-        recording.features[13] = (
-            2 * no_lists + b"".join(struct.pack("<ii", core, socket) for socket, _, core in places)
-            + struct.pack("<I", 1) + counted("0")
-            + b"".join(struct.pack("<i", die) for _, die, _ in places))
+        describe_places(recording, places)
     threads = b"".join(struct.pack("<q16s", tid, name.encode()) for name, tid in tasks)
     cpus = struct.pack(f"<HH{len(cpu_map)}H", 0, len(cpu_map), *cpu_map)
     recording.records += [record(73, words(len(tasks)) + threads),

@@ -71,6 +71,20 @@ std::vector<uint32_t> rank_names(const std::vector<Row>& table, Ties ties, Name 
   return ranks;
 }
 
+// By CPU number. Those whose place is unknown come last.
+std::vector<uint32_t> rank_places(Key key, const Profile& profile) {
+  std::map<AggregateId, std::vector<uint32_t>> cpus_by_place;
+  std::vector<uint32_t> ranks(profile.origin.cpus.size(), UINT32_MAX);
+  for (uint32_t cpu = 0; cpu < ranks.size(); ++cpu)
+    cpus_by_place[place_of(key, profile, cpu)].push_back(cpu);
+  cpus_by_place.erase(place_of(key, profile, kUnknownCpu));
+  for (uint32_t rank = 0; const auto& [place, cpus] : cpus_by_place) {
+    for (const uint32_t cpu : cpus) ranks[cpu] = rank;
+    ++rank;
+  }
+  return ranks;
+}
+
 uint64_t pair_of(uint32_t first, uint32_t second) { return uint64_t{first} << 32 | second; }
 
 }  // namespace
@@ -80,6 +94,9 @@ RowOrder::RowOrder(const Profile& profile, const ReportQuery& query)
   const Grouping& grouping = query.grouping;
   if (grouping.has(Key::Host)) hosts_ = rank_names(profile.threads, Ties::Equal, &Thread::host);
   if (grouping.has(Key::Comm)) comms_ = rank_names(profile.threads, Ties::Equal, &Thread::name);
+  for (const Key key : {Key::Socket, Key::Die, Key::Core, Key::Node}) {
+    if (grouping.has(key)) places_[key] = rank_places(key, profile);
+  }
   if (asks_about(grouping, Key::Module)) {
     modules_ = rank_names(profile.modules, Ties::Equal, &Module::name);
   }
@@ -109,7 +126,12 @@ uint64_t RowOrder::rank(Key key, const ReportRow& row) const {
     case Key::Cpu:
       return context.cpu;
     case Key::Socket:
-      return static_cast<uint32_t>(socket_of(profile_, context.cpu).value_or(-1));
+    case Key::Die:
+    case Key::Core:
+    case Key::Node: {
+      const std::vector<uint32_t>& ranks = places_.at(key);
+      return context.cpu < ranks.size() ? ranks[context.cpu] : UINT32_MAX;
+    }
     case Key::Time:
       return context.time;
     case Key::Module:

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -29,6 +30,7 @@ class RowOrder {
   std::vector<uint32_t> modules_;
   std::vector<uint32_t> functions_;
   std::vector<uint32_t> files_;
+  std::map<Key, std::vector<uint32_t>> places_;
 };
 
 }  // namespace hotline::analysis

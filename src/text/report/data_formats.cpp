@@ -55,7 +55,14 @@ void key_fields(Key key, const Report& report, const ReportRow& row, Field field
     case Key::Cpu:
       return field("cpu", context.known_cpu());
     case Key::Socket:
-      return field("socket", analysis::socket_of(profile, context.cpu));
+      return field("socket", analysis::place_of(key, profile, context.cpu).socket);
+    case Key::Die:
+    case Key::Core: {
+      const std::optional<std::string> label = analysis::place_label(key, profile, context.cpu);
+      return field(key == Key::Die ? "die" : "core", std::optional<std::string_view>(label));
+    }
+    case Key::Node:
+      return field("node", analysis::place_of(key, profile, context.cpu).node);
     case Key::Time:
       return field("time_ns", known_if(profile.events[context.event].has_time, context.time));
     case Key::Module:

@@ -59,6 +59,12 @@ std::string_view key_title(Key key, const LabelStyle& style) {
       return "CPU";
     case Key::Socket:
       return "Socket";
+    case Key::Die:
+      return "Die";
+    case Key::Core:
+      return "Core";
+    case Key::Node:
+      return "Node";
     case Key::Time:
       return style.nanoseconds ? "Time            " : "Time        ";
     case Key::Module:
@@ -125,7 +131,12 @@ void put_label(TextBuffer& out, Key key, const Profile& profile, const ReportRow
     case Key::Cpu:
       return put_place(out, context.known_cpu(), 3);
     case Key::Socket:
-      return put_place(out, analysis::socket_of(profile, context.cpu), 6);
+      return put_place(out, analysis::place_of(key, profile, context.cpu).socket, 6);
+    case Key::Die:
+    case Key::Core:
+      return out.put(analysis::place_label(key, profile, context.cpu).value_or("?"));
+    case Key::Node:
+      return put_place(out, analysis::place_of(key, profile, context.cpu).node, 4);
     case Key::Time:
       if (!profile.events[context.event].has_time) return out.put('?');
       return put_time(out, context.time, style);
