@@ -123,7 +123,8 @@ void MetricTable::add_chosen(const events::ChosenMetric& metric, std::vector<boo
     }
     if (anchors.empty())
       anchors = find_family(counts_.events(), candidates, kDuration, metric.first_event);
-    if (!whole || anchors.empty()) continue;
+    if (anchors.empty()) anchors = {candidates[0]};
+    if (!whole) continue;
     add_cells(columns_.size() - 1, anchors, sources, definition.takes_units);
     placed = true;
   }
