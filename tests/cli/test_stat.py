@@ -212,6 +212,14 @@ def test_a_pinned_workload_lands_on_its_cpu(touch_pages):
     assert [row[0] for row in rows] == [f"CPU{cpu}"] * 2 and int(rows[0][1]) >= PAGES
 
 
+def test_software_events_in_a_cgroup_are_never_scaled():
+    words = ("-a", "-e", "cs,cpu-clock", "-G", "/")
+    if hotline("stat", *words, "true", status=None).returncode != 0:
+        pytest.skip("cgroups cannot be counted here")
+    rows = stat_csv(*words, "-I", "1", "--interval-count", "10") + stat_csv(*words, "true")
+    assert {(row[-5], row[-3]) for row in rows} == {("/", "100.00")}
+
+
 def test_percore_events_in_json():
     need("-a", "-e", "faults")
     words = ("-a", "-A", "-e", "software/config=0,percore=1,name=clock/,cs", "true")

@@ -66,6 +66,11 @@ def test_a_cpu_that_did_not_count_leaves_its_socket_counted(tmp_path):
     assert [row[:3] for row in rows] == [["S0", "2", "7"], ["S1", "1", "<not counted>"]]
 
 
+def test_a_count_without_a_time_is_kept(tmp_path):
+    path = count_recording(tmp_path / "r", [CYCLES], [(SECOND, [(0, 0, 0, 7, 0, 0)])])
+    assert stat_csv("report", "-i", path)[0][0] == "7"
+
+
 def test_large_ids_and_4096_cpus(tmp_path):
     places = [(cpu // 512 * 70_000, cpu // 256 % 2 * 300, cpu // 2 * 1000) for cpu in range(4096)]
     path = count_recording(tmp_path / "r", [CYCLES], [

@@ -158,7 +158,8 @@ Figures CountTable::sum(events::Round round) const {
                                 static_cast<double>(count.running))
                    : value;
     }
-    if (figure.running > 0) figure.count = total;
+    // For a cgroup, the kernel may give a count without any time.
+    if (figure.running > 0 || total > 0) figure.count = total;
   }
   return figures;
 }

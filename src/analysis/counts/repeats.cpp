@@ -41,7 +41,7 @@ Figures Repeats::mean() const {
     RowFigure& figure = figures.rows.emplace_back();
     figure.enabled = std::llround(row.enabled.mean());
     figure.running = std::llround(row.running.mean());
-    if (row.running.mean() == 0) continue;
+    if (row.running.mean() == 0 && row.count.mean() == 0) continue;
     figure.count = row.count.mean();
     figure.noise = row.count.percent_error();
   }

@@ -231,6 +231,8 @@ void OpenCounters::read_together(const Group& group, std::span<Count> totals) {
   for (size_t i = 0; i < leader.site_count; ++i) {
     const int fd = descriptors_[leader.first_site + i].get();
     if (::read(fd, buffer_.data(), buffer_.size() * sizeof(uint64_t)) <= 0) continue;
+    // The kernel can get a cgroup's two times wrong, which must not pass for multiplexing.
+    if (is_always_scheduled(leader.event)) buffer_[1] = buffer_[2];
     // A CPU that goes offline takes its groups apart.
     for (size_t member = 0; member < buffer_[0]; ++member) {
       totals[set_.counters[group[member]].first_site + i] = {buffer_[kHeaderWords + member],
