@@ -1,5 +1,7 @@
 #include "ingest/counts/interval_log.h"
 
+#include <absl/strings/str_replace.h>
+
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -24,7 +26,10 @@ bool is_gap(std::string_view cell) { return cell.starts_with("<not"); }
 
 // A count has two decimals or none, so a mark before three digits stands between thousands.
 std::optional<double> count_in(std::string_view cell) {
-  const auto number = NumberText::of(cell);
+  // Some locales put a no-break space there.
+  const std::string plain =
+      absl::StrReplaceAll({cell.data(), cell.size()}, {{"\u00a0", ""}, {"\u202f", ""}});
+  const auto number = NumberText::of(plain);
   if (!number || !number->unit.empty()) return std::nullopt;
   return number->value(cell.find(',') == kNowhere ? ',' : '.');
 }
