@@ -23,11 +23,13 @@ std::vector<Key> find_constant_keys(const Grouping& grouping, const ReportTable&
   return keys;
 }
 
-std::vector<uint32_t> cpus_beside(const Profile& profile, const Filter& filter, uint32_t cpu) {
+std::vector<uint32_t> cpus_beside(Key key, const Profile& profile, const Filter& filter,
+                                  uint32_t cpu) {
   std::vector<uint32_t> cpus;
   for (uint32_t other = 0; other < profile.origin.cpus.size(); ++other) {
     const bool is_wanted = filter.cpus.empty() || std::ranges::count(filter.cpus, other) > 0;
-    if (is_wanted && socket_of(profile, other) == socket_of(profile, cpu)) cpus.push_back(other);
+    if (is_wanted && place_of(key, profile, other) == place_of(key, profile, cpu))
+      cpus.push_back(other);
   }
   return cpus;
 }
@@ -76,7 +78,9 @@ Filter filter_of_row(const Profile& profile, Filter filter, const Grouping& grou
   if (grouping.has(Key::Comm)) filter.comms = {profile.threads[context.thread].name};
   if (grouping.has(Key::Process)) filter.pids = {profile.threads[context.thread].pid};
   if (grouping.has(Key::Thread)) filter.tids = {profile.threads[context.thread].tid};
-  if (grouping.has(Key::Socket)) filter.cpus = cpus_beside(profile, filter, context.cpu);
+  for (const Key key : {Key::Socket, Key::Die, Key::Core, Key::Node}) {
+    if (grouping.has(key)) filter.cpus = cpus_beside(key, profile, filter, context.cpu);
+  }
   if (grouping.has(Key::Cpu)) filter.cpus = {context.cpu};
   if (grouping.has(Key::Time)) {
     filter.times = within(filter.times, {context.time, context.time + grouping.time_step});

@@ -92,7 +92,8 @@ class Top final : public Command {
     const analysis::Grouping& grouping = plan.query.grouping;
     if (grouping.needs_source() || grouping.has(analysis::Key::Host) ||
         grouping.has(analysis::Key::Time) || grouping.has(analysis::Key::Socket) ||
-        plan.branches >= BranchView::Entries) {
+        grouping.has(analysis::Key::Die) || grouping.has(analysis::Key::Core) ||
+        grouping.has(analysis::Key::Node) || plan.branches >= BranchView::Entries) {
       fail_usage(
           "top sorts by comm, pid, tid, tgid, dso, symbol and cpu; record a run for other keys");
     }
