@@ -34,6 +34,7 @@ TEST(Notes, ASeriesGoesOnAcrossNotes) {
 
 TEST(Notes, SymbolsOfAnyNumberAndLengthFitTheirRecords) {
   std::vector<RecordedSymbol> symbols;
+  symbols.reserve(300);
   for (uint64_t i = 0; i < 300; ++i) symbols.push_back({{i}, 1, std::string(i * 300, 'x')});
   ByteWriter out;
   write_symbols(out, {.path = std::string(4000, 'p')}, symbols);
