@@ -11,8 +11,8 @@ namespace {
 // Both fit in a core's own cache. A block holds the largest record.
 constexpr size_t kBlockSize = size_t{256} << 10;
 constexpr size_t kChunkSize = size_t{128} << 10;
-// Up to this many, which take 20 MB, need no second reading of the file.
-constexpr size_t kSpansWorthKeeping = 32'000;
+// Up to this many, which take 10 MB, need no second reading of the file.
+constexpr size_t kSpansWorthKeeping = 16'000;
 constexpr uint64_t kMaxGapBetweenReports = uint64_t{256} << 20;
 
 class Indexer {
