@@ -1,5 +1,7 @@
 #include "html/encoding.h"
 
+#include <utility>
+
 namespace hotline::html {
 namespace {
 

@@ -53,7 +53,7 @@ void write_measures(JsonWriter& json, const PageContent& content, bool is_folded
     json.field("name", set.name);
     json.field("isTime", event.unit == EventUnit::Nanoseconds);
     json.field("isWaiting", event.is_waiting);
-    json.field("secondsPerSample", event.seconds_per_sample);
+    json.field("loadIsTime", analysis::sampled_time(event, 1).has_value());
     if (is_folded) write_totals(json, content.profile, set, numbers);
   });
 }

@@ -1,11 +1,13 @@
 """`report --gpu-idle`, and how GPU files line up with a recording."""
 
 import calendar
+import io
 import struct
 
 import pytest
 from pytest import approx
 
+from bench.inputs.oa_writer import TGL, Writer
 from support.perf_data import Recording, clock_event
 from support.programs import hotline, hotline_json
 from support.script_text import gpu_log, running, sample, waiting
@@ -101,12 +103,13 @@ def test_threshold_offset_and_time(inputs, words, expected):
     assert stretches(hotline_json(*inputs(phases(*"abcd"), [95, 10, 9, 40]), *words)) == expected
 
 
-def clocked_recording(path, wall_second):
+def clocked_recording(path, wall_second=NOON, first_second=100, clock=1):
     """Four seconds, of which the first began at `wall_second`."""
-    data = Recording(clock_event(clock_id=1))
-    data.features[29] = struct.pack("<IIQQ", 1, 1, (wall_second - 30) * 10**9, 70 * 10**9)
+    data = Recording(clock_event(clock_id=clock))
+    data.features[29] = struct.pack("<IIQQ", 1, clock, (wall_second - 30) * 10**9,
+                                    (first_second - 30) * 10**9)
     for step in range(41):
-        data.sample(7, 0x1000, period=10**8, time=100 * 10**9 + step * 10**8)
+        data.sample(7, 0x1000, period=10**8, time=first_second * 10**9 + step * 10**8)
     return data.write(path)
 
 
@@ -124,6 +127,35 @@ def test_timestamps_line_up_with_the_clock_reference(tmp_path, hours_east, zone,
     assert stretches(report)[0] == (1, 2)
     assert (round(report["idle_s"], 3), round(report["busy_s"], 3)) == (1, 3)
     assert "is lined up by its timestamps" in report["alignment"][0]
+
+
+def oa_recording(folder, loads):
+    """Its seconds begin at 1000 on the CPU's clock."""
+    (folder / "oa-own.xml").write_text(
+        '<metrics><set name="Own" symbol_name="Own" hw_config_guid="1"><counter name="Busy" '
+        'symbol_name="GpuBusy" data_type="float" units="percent" '
+        'equation="A 0 READ 100 UMUL GPU_CLOCK 0 READ FDIV"/></set></metrics>')
+    writer = Writer(io.BytesIO(), TGL)
+    writer.header("Own", "1")
+    for load in [*loads, 0]:
+        writer.correlate()
+        writer.report()
+        writer.advance(writer.step(TGL.timestamp_hz, 10**9, {"A0": load * 10**7}))
+    (folder / "oa.record").write_bytes(writer.file.getvalue())
+    return "--gpu", folder / "oa.record", "--metrics-dir", folder
+
+
+@pytest.mark.parametrize("clock, words, idle, told", [
+    (1, [], (1, 2), "on the monotonic clock"),
+    (7, ["--gpu-clock", "boot"], (1, 2), "on the boot clock"),
+    (7, [], (2, 3), "assumed to start with the recording, which is not on the monotonic clock"),
+])
+def test_an_oa_recording_lines_up_on_its_clock(tmp_path, clock, words, idle, told):
+    data = clocked_recording(tmp_path / "perf.data", first_second=1001, clock=clock)
+    report = hotline_json("report", "--gpu-idle", "-i", data, *words,
+                          *oa_recording(tmp_path, [90, 90, 5, 90, 90, 90]))
+    assert stretches(report) == [idle]
+    assert told in report["alignment"][0]
 
 
 def test_a_log_of_another_time_is_not_forced_to_fit(tmp_path):

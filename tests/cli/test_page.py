@@ -123,6 +123,14 @@ def test_two_files_keep_their_gpus_apart(tmp_path):
     assert gpus[0]["device"] != gpus[1]["device"]
 
 
+def test_counters_alone_give_a_page(tmp_path):
+    (tmp_path / "counts.csv").write_text("1.0,100,,page-faults,1000,100.00,,\n"
+                                         "3.0,800,,page-faults,2000,100.00,,\n")
+    hotline("html", "--stat", "counts.csv", cwd=tmp_path)
+    series, = json.loads(part(tmp_path / "hotline.html", "run"))["series"]
+    assert series["figures"] == {"min": 100, "mean": 300, "max": 400}
+
+
 def test_a_recording_without_samples_gives_a_page(tmp_path):
     Recording().write(tmp_path / "perf.data")
     assert "has no samples" in hotline("html", cwd=tmp_path).stderr

@@ -1,6 +1,7 @@
 #include "analysis/timeline/tracks.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace hotline::analysis {
 
@@ -47,6 +48,7 @@ CellTable Tracks::tally(std::span<const uint32_t> key_of_row, Time step) const {
 }
 
 CellTable Tracks::tally_load(Time step) const {
+  std::vector<Time> last_times(threads_.size() * sets_.size());
   const Samples& samples = profile_.samples;
   return tally_cells(timeline_.recording_length, step, [&](StintSink sink) {
     for (size_t row = 0; row < samples.size(); ++row) {
@@ -55,7 +57,12 @@ CellTable Tracks::tally_load(Time step) const {
       const std::optional<Time> time = sampled_time(event, samples.period[row]);
       stint.weight = {0, time.value_or(samples.period[row])};
       if (time && !event.is_waiting) {
-        stint.length = std::min(*time, stint.begin);
+        // While the kernel still searches for the period, samples come faster than their rate.
+        const Time last = std::exchange(last_times[stint.track], stint.begin);
+        if (event.unit == EventUnit::Count && last <= stint.begin) {
+          stint.weight.period = std::min(*time, stint.begin - last);
+        }
+        stint.length = std::min(stint.weight.period, stint.begin);
         stint.begin -= stint.length;
       }
       sink(stint);

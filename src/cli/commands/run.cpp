@@ -74,7 +74,7 @@ class Run final : public Command {
       times = {result.length, result.workload->user_nanos, result.workload->system_nanos};
     Output out = Output::standard();
     text::write_overview(overview, profile, times, out);
-    if (!profile.series.empty()) out.put('\n');
+
     text::write_gpu_idle_brief(
         analysis::explain_gpu_idle(profile, timeline, {.idle_below = page_.idle_below}), profile,
         out);

@@ -5,8 +5,8 @@ export interface Measure {
   /** Weights are nanoseconds; otherwise they count events. */
   isTime: boolean;
   isWaiting: boolean;
-  /** What a sample stands for, where weights are not time but the sampling rate is known. */
-  secondsPerSample: number | null;
+  /** Its load is time: the weights, or else an estimate from the sampling rate. */
+  loadIsTime: boolean;
   /** Each function's weight with its callees, where the trees are too small to tell. */
   totals?: number[];
 }

@@ -7,10 +7,6 @@ import type { Measure } from "../data/schema";
 import { duration, figure } from "../ui/format";
 import { Columns, type Plot } from "./plots";
 
-function knowsTime(measure: Measure): boolean {
-  return measure.isTime || measure.secondsPerSample !== null;
-}
-
 /** For each thread, its groups in the load cells under one measure. */
 export function groupsByThread({ run, load }: Recording, measure: number): number[][] {
   const groups = run.threads.map((): number[] => []);
@@ -21,7 +17,7 @@ export function groupsByThread({ run, load }: Recording, measure: number): numbe
 }
 
 export function loadText(measure: Measure, rate: number): string {
-  if (!knowsTime(measure)) return `${figure(rate * 1e9)} a second`;
+  if (!measure.loadIsTime) return `${figure(rate * 1e9)} a second`;
   return `${rate.toFixed(2)} ${measure.isWaiting ? "threads" : "CPUs"}`;
 }
 
@@ -45,7 +41,7 @@ export class Load {
 
   /** The least rate that fills a plot. */
   get fullScale(): number {
-    return knowsTime(this.measure) ? 1 : Number.MIN_VALUE;
+    return this.measure.loadIsTime ? 1 : Number.MIN_VALUE;
   }
 
   private forEach(range: Range, visit: (begin: number, weight: number) => void): void {
@@ -79,6 +75,7 @@ export class Load {
 
   totalText(): string {
     const weight = this.weightWithin({ from: 0, to: Infinity });
-    return knowsTime(this.measure) ? duration(weight / 1e9) : figure(weight);
+    if (!this.measure.loadIsTime) return figure(weight);
+    return (this.measure.isTime ? "" : "≈ ") + duration(weight / 1e9);
   }
 }

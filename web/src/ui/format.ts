@@ -2,7 +2,6 @@
 
 import type { Range } from "../data/range";
 import type { Measure } from "../data/schema";
-import type { Amount } from "../data/selection";
 
 export const unknown = "–";
 
@@ -34,6 +33,7 @@ export function withUnit(value: number, unit: string): string {
 
 export function duration(seconds: number): string {
   if (seconds >= 1 || seconds === 0) return `${seconds.toFixed(seconds >= 100 ? 1 : 2)} s`;
+  if (seconds < 1e-6) return "under 1 µs";
   return seconds >= 1e-3 ? `${figure(seconds * 1e3)} ms` : `${figure(seconds * 1e6)} µs`;
 }
 
@@ -57,11 +57,4 @@ export function measureName({ name, isWaiting }: Measure): string {
 
 export function weightText(measure: Measure, weight: number): string {
   return measure.isTime ? duration(weight / 1e9) : figure(weight);
-}
-
-/** As time where that is known. */
-export function amountText(measure: Measure, amount: Amount): string {
-  const { secondsPerSample } = measure;
-  if (measure.isTime || secondsPerSample === null) return weightText(measure, amount.weight);
-  return duration(amount.samples * secondsPerSample);
 }

@@ -5,7 +5,7 @@ import { sumAmounts } from "../data/selection";
 import { figuresWithin } from "../data/series";
 import type { Page } from "../page";
 import { type Child, el } from "../ui/dom";
-import { amountText, percent, plural, rangeText, unknown } from "../ui/format";
+import { weightText, percent, plural, rangeText, unknown } from "../ui/format";
 import { bar, card, emptyView, note, processDot } from "../ui/widgets";
 import { heatMap, secondHeight, type SecondRows } from "./heat_map";
 import { idleLead } from "./idle_causes";
@@ -127,7 +127,7 @@ function processCards(page: Page): Child {
       processDot(amount.rank),
       el("a", { href: page.link({ process: name }), "data-key": `process ${name}` }, name),
     ];
-    const aside = `${percent(amount.weight, whole)} · ${amountText(selection.measure, amount)} · ${plural(amount.samples, "sample")}`;
+    const aside = `${percent(amount.weight, whole)} · ${weightText(selection.measure, amount.weight)} · ${plural(amount.samples, "sample")}`;
     const process = address.process ?? name;
     const functions =
       index < processesWithFunctions &&

@@ -9,7 +9,7 @@ import { seriesScale } from "../timeline/rows";
 import { Canvas } from "../ui/canvas";
 import { type Child, el } from "../ui/dom";
 import {
-  amountText,
+  weightText,
   duration,
   figure,
   integer,
@@ -29,7 +29,7 @@ function tiles(page: Page): HTMLElement {
     const amount = selection.with({ measure: index }).total();
     return tile(
       measureName(measure),
-      amountText(measure, amount),
+      weightText(measure, amount.weight),
       plural(amount.samples, "sample"),
     );
   });

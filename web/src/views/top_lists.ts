@@ -5,7 +5,7 @@ import { ranked, type Selection, sumAmounts } from "../data/selection";
 import type { Page } from "../page";
 import { seriesColour } from "../ui/canvas";
 import { el } from "../ui/dom";
-import { amountText, integer, measureName, percent, plural } from "../ui/format";
+import { weightText, integer, measureName, percent, plural } from "../ui/format";
 import { figureCell, functionLink, moduleCell, processDot, shareCell, table } from "../ui/widgets";
 
 /** The last row sums what was left out, so that the shares add up. */
@@ -57,7 +57,7 @@ export function topProcesses(page: Page, limit: number): HTMLElement {
         processDot(amount.rank),
         el("a", { href: page.link({ process: name }) }, name),
       ),
-      figureCell(amountText(selection.measure, amount), "muted"),
+      figureCell(weightText(selection.measure, amount.weight), "muted"),
     );
   });
   const rest = sumAmounts(processes.slice(limit)).weight;
