@@ -17,14 +17,17 @@ constexpr size_t kMostBuckets = 200'000;
 constexpr size_t kMostSpannedBuckets = 400'000;
 constexpr Time kHeatMapStep = kNanosPerSecond / 50;
 
-constexpr size_t kNodesForFewSamples = 500'000;
-constexpr size_t kNodesForManySamples = 120'000;
 constexpr size_t kFewestNodes = 7'500;
 
 // The front end comes on top of these.
 constexpr size_t kMostBytes = 9'800'000;
 constexpr size_t kMostBytesForVeryManySamples = 19'800'000;
 constexpr size_t kMostCells = 4'000'000;
+
+size_t most_nodes_for(size_t samples) {
+  if (samples > kVeryManySamples) return 30'000;
+  return samples > kManySamples ? 120'000 : 500'000;
+}
 
 struct ThreadTime {
   double running = 0;
@@ -57,8 +60,7 @@ Detail finest_detail(const analysis::Tracks& tracks, const analysis::Timeline& t
   const Time step = std::max(std::min(length / buckets, kNanosPerSecond), least_step(time.waiting));
   const Time load_step =
       std::max(std::min(step, kHeatMapStep), least_step(time.running + time.waiting));
-  return {round_step(step), round_step(load_step),
-          samples > kManySamples ? kNodesForManySamples : kNodesForFewSamples};
+  return {round_step(step), round_step(load_step), most_nodes_for(samples)};
 }
 
 std::optional<Detail> coarser_detail(const Detail& detail, const PageSize& size,

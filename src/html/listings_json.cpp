@@ -8,6 +8,11 @@ namespace {
 // Generated code can have lines of megabytes.
 constexpr size_t kLongestText = 400;
 
+void write_ipc(JsonWriter& json, const analysis::Pace& pace) {
+  if (pace.ipc())
+    json.field("ipc", fmt::format("{}{:.2f}", pace.is_upper_bound ? "≤" : "", *pace.ipc()));
+}
+
 void write_instruction(JsonWriter& json, const analysis::Listing& listing, size_t index) {
   const analysis::AnnotatedInstruction& instruction = listing.annotation.instructions[index];
   json.field("address", fmt::format("{:x}", instruction.address.value));
@@ -19,15 +24,18 @@ void write_instruction(JsonWriter& json, const analysis::Listing& listing, size_
   write_known("target", instruction.jumps_to);
   if (listing.annotation.flow.empty()) return;
   const analysis::InstructionFlow& flow = listing.annotation.flow[index];
-  write_known("ipc", flow.pace.ipc());
-  write_known("cycles", flow.site.taken.cycles.mean());
+  write_ipc(json, flow.pace);
+  if (const analysis::CycleCounts& cycles = flow.site.taken.cycles; cycles.mean()) {
+    json.field("cycles",
+               fmt::format("{}{:.1f}", cycles.is_lower_bound() ? "≥" : "", *cycles.mean()));
+  }
 }
 
 void write_listing(JsonWriter& json, const analysis::Listing& listing) {
   const analysis::Annotation& annotation = listing.annotation;
   json.begin_object();
   json.field("firstKey", listing.first_key);
-  json.field("ipc", annotation.pace.ipc());
+  write_ipc(json, annotation.pace);
   write_column(json, "notes", annotation.newer_sources, [](std::string_view file) {
     return fmt::format("{} changed after the binary was built: its lines may have moved.", file);
   });

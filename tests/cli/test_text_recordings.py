@@ -96,6 +96,12 @@ def test_folded_stacks_without_thread_names_keep_their_root(tmp_path):
     assert rows(path, "symbol") == {("step",): 3, ("run",): 1}
 
 
+@pytest.mark.parametrize("text", [STACKS, FOLDED])
+def test_lines_that_end_in_a_carriage_return_are_refused(tmp_path, text):
+    result = hotline("report", "-i", saved(tmp_path, text.replace("\n", "\r")), status=1)
+    assert "carriage return" in result.stderr
+
+
 def test_other_text_is_refused(tmp_path):
     result = hotline("report", "-i", saved(tmp_path, "Dear reader: 12 apples\nsum 12\n"), status=1)
     assert len(result.stderr.splitlines()) == 1

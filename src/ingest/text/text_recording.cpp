@@ -75,6 +75,9 @@ std::optional<TextFormat> text_format_of(std::string_view text) {
 
 Profile read_text_recording(std::string_view text, TextFormat format, Progress& progress) {
   text = without_byte_order_mark(text);
+  if (std::string_view rest = text; take_line(rest).find('\r') != std::string_view::npos) {
+    fail("the recording's lines end in a carriage return alone: convert it with tr '\\r' '\\n'");
+  }
   progress.stage("reading the text", text.size());
   const bool is_script = format == TextFormat::Script;
   const bool names_threads = !is_script && folded_names_threads(text);

@@ -106,8 +106,9 @@ export interface Instruction {
   line?: number;
   /** The instruction that it jumps to. */
   target?: number;
-  ipc?: number;
-  cycles?: number;
+  /** With a sign before them where the hardware's cycle counter stopped. */
+  ipc?: string;
+  cycles?: string;
 }
 
 export interface SourceLine {
@@ -120,7 +121,7 @@ export interface Listing {
   /** The key of its first instruction in the code cells. */
   firstKey: number;
   notes: string[];
-  ipc: number | null;
+  ipc?: string;
   files: string[];
   lines: SourceLine[];
   instructions: Instruction[];

@@ -25,26 +25,35 @@ interface Box {
   width: number;
 }
 
+interface Crowd extends Omit<Box, "node"> {
+  depth: number;
+  count: number;
+}
+
 const rowHeight = 20;
 const thinnestBox = 1 / 3000;
 
-/** The boxes of each depth, from left to right. */
-function layOut({ tree, total }: FlameSource, zoomed: number): Box[][] {
+/** The boxes of each depth from left to right, and the room of children too narrow for a box. */
+function layOut({ tree, total }: FlameSource, zoomed: number): { rows: Box[][]; crowds: Crowd[] } {
   const rows = [0, ...tree.path(zoomed)].map((node) => [{ node, left: 0, width: 1 }]);
+  const crowds: Crowd[] = [];
   for (;;) {
     const row: Box[] = [];
     for (const parent of rows[rows.length - 1]) {
-      const wide = tree
-        .children(parent.node)
-        .filter((node) => total[node] >= total[zoomed] * thinnestBox);
-      let { left } = parent;
-      for (const node of wide.sort((a, b) => total[b] - total[a])) {
+      const crowd = { depth: rows.length, left: parent.left, width: 0, count: 0 };
+      for (const node of tree.children(parent.node).sort((a, b) => total[b] - total[a])) {
         const width = total[node] / total[zoomed];
-        row.push({ node, left, width });
-        left += width;
+        if (width >= thinnestBox) {
+          row.push({ node, left: crowd.left, width });
+          crowd.left += width;
+        } else if (width > 0) {
+          crowd.width += width;
+          crowd.count++;
+        }
       }
+      if (crowd.width >= thinnestBox) crowds.push(crowd);
     }
-    if (!row.length) return rows;
+    if (!row.length) return { rows, crowds };
     rows.push(row);
   }
 }
@@ -53,6 +62,7 @@ export class FlameGraph {
   readonly element: HTMLElement;
   private readonly canvas = new Canvas((pen, width, height) => this.draw(pen, width, height));
   private readonly rows: Box[][];
+  private readonly crowds: Crowd[];
   private readonly zoomedDepth: number;
   private cursor: { depth: number; box: Box };
 
@@ -60,11 +70,11 @@ export class FlameGraph {
     private readonly source: FlameSource,
     zoomed: number,
   ) {
-    this.rows = layOut(source, zoomed);
+    ({ rows: this.rows, crowds: this.crowds } = layOut(source, zoomed));
     this.zoomedDepth = source.tree.path(zoomed).length;
     this.cursor = { depth: this.zoomedDepth, box: this.rows[this.zoomedDepth][0] };
     // The canvas covers only what is in sight: deep stacks would pass the limit of its size.
-    const style = `height:${this.rows.length * rowHeight}px`;
+    const style = `height:${(this.rows.length + 1) * rowHeight}px`;
     const label = "Flame graph. Arrow keys move, Enter zooms.";
     this.element = el(
       "div",
@@ -132,7 +142,31 @@ export class FlameGraph {
     this.paint();
   }
 
+  private drawCrowds(pen: Pen, width: number): void {
+    const [plain, ink] = ["sunken", "muted"].map(styleValue);
+    const { scrollTop } = this.element;
+    for (const crowd of this.crowds) {
+      const [left, size, top] = [
+        crowd.left * width,
+        crowd.width * width - 1,
+        crowd.depth * rowHeight - scrollTop,
+      ];
+      pen.fillStyle = plain;
+      pen.fillRect(left, top, Math.max(0.5, size), rowHeight - 1);
+      pen.fillStyle = ink;
+      if (size > 80)
+        putLabel(
+          pen,
+          `${crowd.count} too narrow to draw`,
+          left + 5,
+          top + rowHeight / 2,
+          size - 10,
+        );
+    }
+  }
+
   private draw(pen: Pen, width: number, height: number): void {
+    this.drawCrowds(pen, width);
     const { scrollTop } = this.element;
     const ink = styleValue("flame-ink");
     const first = Math.floor(scrollTop / rowHeight);

@@ -1,7 +1,7 @@
 // Drawing figures over time.
 
 import { firstIndex, forEachWithin, type Range } from "../data/range";
-import type { Gpu, Points, Spans } from "../data/schema";
+import type { Gpu, Points, Series, Spans } from "../data/schema";
 import { type Pen, putLabel, seriesColour, styleValue } from "../ui/canvas";
 
 export interface Plot {
@@ -66,19 +66,21 @@ export function drawArea(plot: Plot, values: Float64Array, colour: string, opaci
   if (opacity < 0.5) pen.stroke(line);
 }
 
-export function drawPoints(
-  plot: Plot,
-  points: Points,
-  low: number,
-  high: number,
-  colour: string,
-): void {
+/** The scale reaches from 0 to `least`, or further to what is in sight. */
+export function drawPoints(plot: Plot, points: Points, least: number, colour: string): void {
   const columns = new Columns(plot);
   forEachWithin(points, plot.range, (at) =>
     columns.add(points.begin[at], points.end[at], points.mean[at]),
   );
-  const values = columns.means().map((mean) => (mean - low) / (high - low || 1));
+  const means = columns.means();
+  const known = means.filter((mean) => !Number.isNaN(mean));
+  const [low, high] = [Math.min(0, ...known), Math.max(least, ...known)];
+  const values = means.map((mean) => (mean - low) / (high - low || 1));
   drawArea(plot, values, colour, 0.25);
+}
+
+export function drawSeries(plot: Plot, { points, unit, device }: Series): void {
+  drawPoints(plot, points, unit === "%" ? 100 : 0, device ? "gpu" : "counter");
 }
 
 export function shadeIdle(plot: Plot, { stretches }: Gpu, colour: string): void {

@@ -8,7 +8,15 @@ import type { Child } from "../ui/dom";
 import { integer, measureName, withUnit } from "../ui/format";
 import { tooltipRow } from "../ui/tooltip";
 import { groupsByThread, Load } from "./load";
-import { drawArea, drawPoints, drawSpans, intervalAt, type Plot, shadeIdle } from "./plots";
+import {
+  drawArea,
+  drawPoints,
+  drawSeries,
+  drawSpans,
+  intervalAt,
+  type Plot,
+  shadeIdle,
+} from "./plots";
 
 export interface Row {
   id: string;
@@ -19,12 +27,10 @@ export interface Row {
   /** What a click on its name selects. */
   filter?: Pick<Address, "process" | "tid">;
   children?: () => Row[];
+  /** Whether the timeline's own view shows them from the start. */
+  isWorthOpening?: boolean;
   paint?: (plot: Plot) => void;
   describe?: (time: number) => Child;
-}
-
-export function seriesScale({ figures, unit }: Series): [number, number] {
-  return [Math.min(0, figures.min), Math.max(figures.max, unit === "%" ? 100 : 0)];
 }
 
 function valueAt(points: Points, time: number, unit: string): string {
@@ -38,8 +44,8 @@ function seriesRow(series: Series, index: number): Row {
     id: `series ${device} ${index}`,
     name,
     detail: withUnit(figures.mean, unit),
-    height: 30,
-    paint: (plot) => drawPoints(plot, points, ...seriesScale(series), device ? "gpu" : "counter"),
+    height: 24,
+    paint: (plot) => drawSeries(plot, series),
     describe: (time) => tooltipRow("Value", valueAt(points, time, unit)),
   };
 }
@@ -63,7 +69,7 @@ function gpuLoad(gpu: Gpu): Partial<Row> {
     height: 46,
     paint: (plot) => {
       shadeIdle(plot, gpu, "idle-shade");
-      drawPoints(plot, gpu.load, 0, 100, "gpu");
+      drawPoints(plot, gpu.load, 100, "gpu");
     },
     describe: (time) => [
       tooltipRow("Busiest engine", valueAt(gpu.load, time, "%")),
@@ -86,6 +92,7 @@ function deviceRows({ run }: Page): Row[] {
       height: 24,
       colour: device ? "gpu" : "counter",
       children: () => series,
+      isWorthOpening: true,
       ...(gpu && gpuLoad(gpu)),
     };
     return [heading, ...spans];
@@ -145,6 +152,7 @@ function processRows({ run, recording, selection }: Page): Row[] {
       height: 30,
       filter: { process: name, tid: undefined },
       children: threads.length > 1 ? () => threads.map(threadRow) : undefined,
+      isWorthOpening: threads.length <= 8 && recording.processes.length <= 8,
       ...loadRow(threads, seriesColour(rank)),
     };
   });

@@ -148,8 +148,7 @@ export class Timeline {
   }
 
   private rowWithChildren(row: Row, depth: number): HTMLElement[] {
-    const isSmall = this.sections.flat().length <= 8;
-    const opensByDefault = this.page.address.view === "timeline" && (isSmall || !row.filter);
+    const opensByDefault = this.page.address.view === "timeline" && row.isWorthOpening === true;
     const isOpen = this.toggled.has(row.id) !== opensByDefault;
     const canvas = this.plotCanvas(row.paint);
     this.canvases.push(canvas);

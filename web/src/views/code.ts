@@ -78,7 +78,7 @@ function assemblyPane({ instructions }: Listing, shares: Float64Array): HTMLElem
       hottest,
       at,
       line,
-      figures(ipc?.toFixed(2), cycles?.toFixed(1)),
+      figures(ipc, cycles),
       el("span", "address", address),
       code,
     );
@@ -171,7 +171,7 @@ export function codeView(page: Page): HTMLElement {
   const figures = [
     names.module(fn),
     plural(samples[fn], "sample"),
-    listing?.ipc && `IPC ${listing.ipc.toFixed(2)}`,
+    listing?.ipc && `IPC ${listing.ipc}`,
   ];
   const toolbar = el(
     "div",

@@ -4,8 +4,7 @@ import { threadOfTrack } from "../data/recording";
 import type { Series } from "../data/schema";
 import { figuresWithin } from "../data/series";
 import type { Page } from "../page";
-import { drawPoints } from "../timeline/plots";
-import { seriesScale } from "../timeline/rows";
+import { drawSeries } from "../timeline/plots";
 import { Canvas } from "../ui/canvas";
 import { type Child, el } from "../ui/dom";
 import {
@@ -72,12 +71,7 @@ function seriesRow({ range }: Page, series: Series): HTMLElement {
   const figures = range ? figuresWithin(points, range) : series.figures;
   const shown = range ?? { from: points.begin[0], to: points.end[points.end.length - 1] };
   const plot = new Canvas((pen, width, height) =>
-    drawPoints(
-      { pen, width, height, range: shown },
-      points,
-      ...seriesScale(series),
-      series.device ? "gpu" : "counter",
-    ),
+    drawSeries({ pen, width, height, range: shown }, series),
   );
   return el(
     "tr",
