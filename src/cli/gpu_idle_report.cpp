@@ -21,6 +21,16 @@ void GpuIdleReport::refuse_options() const {
   if (!given_option_.empty()) fail_usage("{} needs --gpu-idle", given_option_);
 }
 
+void GpuIdleReport::refuse_layout(const OptionTable& table, const ScreenChoice& screen) {
+  for (const Option& option : table) {
+    for (const std::string_view name : split_words(option.spelling, ", [")) {
+      if (screen.was_given(name) && name != "--format" && name != "--stdio") {
+        fail_usage("{} does not apply to --gpu-idle", name);
+      }
+    }
+  }
+}
+
 std::vector<std::string> GpuIdleReport::write(RecordingInput& input, const FilterOptions& filter,
                                               ReportFormat format, TextBuffer& out,
                                               Progress& progress) const {

@@ -4,6 +4,7 @@
 #include "analysis/gpu_idle/gpu_idle.h"
 #include "base/progress.h"
 #include "base/text_buffer.h"
+#include "cli/browser/screen_choice.h"
 #include "cli/filter_options.h"
 #include "cli/recording_input.h"
 #include "cli/report_options.h"
@@ -17,6 +18,9 @@ class GpuIdleReport {
   OptionTable options();
   // Throws a UsageError if one of them was given.
   void refuse_options() const;
+
+  // Throws one if `screen` saw a flag of `table` that shapes the usual report.
+  static void refuse_layout(const OptionTable& table, const ScreenChoice& screen);
 
   // Returns the lines for standard error.
   std::vector<std::string> write(RecordingInput& input, const FilterOptions& filter,

@@ -39,6 +39,7 @@ class RecordingInput {
   bool is_at_hand() const;
   // Whether the recording is that file, under any name.
   bool reads(const std::string& path) const;
+  const std::optional<std::string>& path() const { return path_; }
   void set_path(std::string path) { path_ = std::move(path); }
 
   // Another recording, whose binaries are looked for in the same places.

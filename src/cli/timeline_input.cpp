@@ -22,18 +22,19 @@ OptionAction store_offset(std::optional<int64_t>& offset) {
   };
 }
 
+}  // namespace
+
 std::string file_name(const std::string& path) {
   return path == "-" ? "standard input" : std::filesystem::path(path).filename().string();
 }
-
-}  // namespace
 
 Option idle_below_option(double& percent) {
   return {"--idle-below PERCENT",
           "A GPU is idle while its busiest engine is under this (default: 10)",
           [&percent](std::string_view value) {
             percent = number_value<double>(value.substr(0, value.size() - value.ends_with('%')));
-            if (!(percent > 0 && percent <= 100)) fail_usage("it must be above 0 and at most 100");
+            const bool is_valid = percent > 0 && percent <= 100;
+            if (!is_valid) fail_usage("it must be above 0 and at most 100");
           }};
 }
 

@@ -10,6 +10,9 @@
 
 namespace hotline::cli {
 
+// What a page or a report calls an input: its name without the folders.
+std::string file_name(const std::string& path);
+
 Option idle_below_option(double& percent);
 
 class TimelineInput {

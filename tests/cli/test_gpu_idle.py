@@ -57,7 +57,8 @@ def test_the_cause_ranks_first_though_another_function_is_hotter(inputs):
 
 
 def test_a_wait_is_named_by_its_caller_and_idle_threads_are_left_out(inputs):
-    text = (waiting(100, 101, ["main", "synchronize"], "ioctl") + waiting(101, 102, ["main", "load"])
+    text = (waiting(100, 101, ["main", "synchronize"], "ioctl")
+            + waiting(101, 102, ["main", "load"])
             + waiting(100, 102, ["watch"], "poll", tid=8))
     report = hotline_json(*inputs(text, [95, 3]))
     assert shares(report) == [("load", 1, 0), ("synchronize", 0, 1)]
@@ -175,6 +176,7 @@ def test_a_log_alone_gives_the_stretches(tmp_path):
 
 @pytest.mark.parametrize("words, status, message", [
     (["--gpu-idle"], 1, "the recording has no GPU load"),
+    (["--gpu-idle", "--gpu", "gpu.csv", "-s", "comm"], 2, "--sort does not apply"),
     (["--gpu", "gpu.csv"], 2, "--gpu needs --gpu-idle"),
     (["--gpu-idle", "--gpu", "gpu.csv", "--idle-below", "0"], 2, "above 0"),
     (["--gpu-idle", "--gpu", "gpu.csv", "--gpu-zone", "Mars"], 2, "unknown time zone 'Mars'"),

@@ -74,7 +74,8 @@ def test_pages_in_a_browser(tmp_path):
                "--title", MARKUP)
     write_page(tmp_path, "varied", varied_stacks())
     write_page(tmp_path, "hour", "".join(
-        running(second, second + 0.03, ["main", f"minute{second // 60}"]) for second in range(3600)))
+        running(second, second + 0.03, ["main", f"minute{second // 60}"])
+        for second in range(3600)))
     write_page(tmp_path, "folded", "app;main;parse 30\napp;main;draw 10\n")
     (tmp_path / "load.csv").write_text(gpu_log([80, 0, 40, None, 100]))
     hotline("html", "--gpu", "load.csv", "-o", "log.html", cwd=tmp_path)

@@ -75,7 +75,8 @@ def test_a_tracepoints_fields_are_no_place(tmp_path):
 
 def test_stray_lines_are_counted(tmp_path):
     result = hotline("report", "-i", saved(tmp_path, f"My run\n{STACKS}Warning: lost chunks\n"))
-    assert "2 lines are not part of a sample, and were skipped; the first is line 1" in result.stderr
+    assert "2 lines are not part of a sample" in result.stderr
+    assert "the first is line 1" in result.stderr
     assert "70.00%" in result.stdout
 
 
@@ -121,7 +122,8 @@ def test_perfs_text_and_our_folded_stacks_agree_with_the_recording(tmp_path):
     program = compile_program("gpu_feeder.c", tmp_path / "feeder", "-O1", "-pthread",
                               "-fno-omit-frame-pointer")
     data = perf_record(tmp_path / "perf.data", "-g", "-e", "cpu-clock:u", "--",
-                       "timeout", "--preserve-status", "0.3", program, tmp_path / "log", status=None)
+                       "timeout", "--preserve-status", "0.3", program, tmp_path / "log",
+                       status=None)
     text = saved(tmp_path, run("perf", "script", "-i", data).stdout)
     key = ("feeder", "submit_work")
     assert rows(text, "comm,symbol")[key] == rows(data, "comm,symbol")[key]

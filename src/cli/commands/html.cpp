@@ -28,6 +28,9 @@ class HtmlCommand : public Command {
     Progress progress;
     const Profile profile = has_recording ? input_.load(page_load_options(), progress) : Profile();
     const analysis::Timeline timeline = logs_.load(profile, progress);
+    if (page_.title.empty() && profile.origin.command.empty() && input_.path()) {
+      page_.title = file_name(*input_.path());
+    }
     page_.source_search.symfs = input_.symfs();
     const WrittenPage page = write_page(profile, input_.binaries(), timeline, page_, progress);
 

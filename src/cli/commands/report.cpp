@@ -49,8 +49,10 @@ class ReportCommand : public Command {
     }
     if (mode_ == Mode::GpuIdle && inputs_.size() > 1) fail_usage("--gpu-idle takes one recording");
     for (size_t index = 0; index < inputs_.size(); ++index) describe(inputs_[index]);
-    if (mode_ == Mode::GpuIdle)
+    if (mode_ == Mode::GpuIdle) {
+      GpuIdleReport::refuse_layout(report_.options(), screen_);
       notes_ = gpu_idle_.write(inputs_[0], filter_, format, out_, progress_);
+    }
     if (mode_ == Mode::Samples) report_samples();
     progress_.finish();
     out_.finish();

@@ -96,14 +96,14 @@ std::optional<TextSample> take_header(std::string_view& line) {
     sample.time = parse_time(word);
     if (!sample.time && event.empty()) event = word;
     if (!sample.time) continue;
-    read_thread({line.data(), word.data()}, sample);
+    read_thread({line.begin(), word.begin()}, sample);
     read_period_and_event(rest, sample);
     if (!sample.tid && sample.event.empty() && sample.comm.empty()) return std::nullopt;
     line = trim(rest);
     return sample;
   }
   if (event.size() < 2) return std::nullopt;
-  read_timeless({line.data(), event.data()}, event, sample);
+  read_timeless({line.begin(), event.begin()}, event, sample);
   if (!sample.tid || sample.comm.empty()) return std::nullopt;
   line = trim(line.substr(event.data() + event.size() - line.data()));
   return sample;

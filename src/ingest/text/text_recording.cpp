@@ -43,7 +43,7 @@ void note_skipped_lines(std::string_view text, std::span<const TextPiece> pieces
     count += piece.skipped_lines;
   }
   if (count == 0) return;
-  const auto number = std::count(text.data(), first, '\n') + 1;
+  const auto number = std::ranges::count(text.substr(0, first - text.data()), '\n') + 1;
   profile.diagnostics.warnings.push_back(
       count == 1
           ? fmt::format("line {} is not part of a sample, and was skipped", number)
