@@ -24,3 +24,4 @@ target_compile_definitions(hotline_cli PRIVATE HOTLINE_VERSION="${PROJECT_VERSIO
 add_executable(hotline main.cpp)
 target_link_libraries(hotline PRIVATE hotline_cli)
 set_target_properties(hotline PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS hotline)
