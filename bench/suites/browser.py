@@ -22,7 +22,7 @@ KEYS = [("down", b"\033OB"), ("expand", b"\n"), ("hot path", b"e"), ("callees", 
         ("undo", b"u"), ("flame graph", b"F"), ("deeper", b"\033OB"), ("zoom flame", b"\n"),
         ("back", b"q"), ("select time", b"T"), ("move time", b"\033OC"), ("keep", b"\n"),
         ("modules", b"s"), ("help", b"?")]
-TOP_SECONDS = 10
+TOP_SECONDS = 20  # Until `top` has filled its memory, and then again to measure.
 
 
 def first_screen(command: Command, limit: float) -> float | None:
@@ -75,7 +75,7 @@ class Top:
         with on_terminal(command) as terminal:
             if terminal.seconds_until(A_ROW, bench.limit) is None:
                 return None
-            terminal.watch(2)
+            terminal.watch(TOP_SECONDS)
             before = terminal.cpu_seconds()
             terminal.watch(TOP_SECONDS)
             return (terminal.cpu_seconds() - before) / TOP_SECONDS

@@ -231,8 +231,8 @@ def arrow_columns(text):
 
 def test_annotation_with_ipc_and_a_jump(browse, branches):
     function = annotated(branches)["nested"]
-    samples = [each for each in function["instructions"] if each["samples"][0]]
-    hottest = sorted(samples, key=lambda each: -each["samples"][0])
+    samples = [each for each in function["instructions"] if each["samples"]]
+    hottest = sorted(samples, key=lambda each: -each["samples"])
     back = next(each for each in function["instructions"]
                 if each["text"].startswith("jne") and each["target"] < each["address"])
 

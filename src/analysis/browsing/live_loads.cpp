@@ -96,6 +96,7 @@ void drop_hidden_samples(Profile& profile, HiddenCode hidden) {
         !(is_user ? hidden.user : hidden.kernel) &&
         !is_idling(profile.threads[samples.thread[row]], profile.functions[location.function]);
   }
+  if (std::ranges::count(is_kept, 0) == 0) return;
   const auto thin = [&](auto&... columns) {
     const auto thin_one = [&](auto& column) {
       size_t kept = 0;

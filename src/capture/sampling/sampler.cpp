@@ -14,8 +14,6 @@
 namespace hotline::capture {
 namespace {
 
-// Soon enough to open the files of a short-lived process, and to find its outer frames unchanged.
-constexpr int kRoundMilliseconds = 10;
 constexpr int kDrainingPriority = -10;  // A nice value, which on Linux is one thread's.
 // The kernel takes a record's time a moment before the record appears in the ring.
 constexpr Time kSlack = kNanosPerSecond / 1000;
@@ -157,8 +155,8 @@ Batch Sampler::drain(Time slack) {
   return batch;
 }
 
-void Sampler::pump(std::span<pollfd> others) {
-  rings_->wait(others, kRoundMilliseconds);
+void Sampler::pump(std::span<pollfd> others, int milliseconds) {
+  rings_->wait(others, milliseconds);
   if (has_failed_) std::rethrow_exception(failure_);
   backlog_.add(drain(kSlack));
 }

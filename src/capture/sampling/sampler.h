@@ -24,6 +24,9 @@ namespace hotline::capture {
 
 class Processor;
 
+// Soon enough to open the files of a short-lived process, and to find its outer frames unchanged.
+constexpr int kRoundMilliseconds = 10;
+
 class Sampler {
  public:
   // Opens the events. `workload` has not been released yet; it is what is sampled, unless the
@@ -41,7 +44,7 @@ class Sampler {
   void start(SampleSink& sink, std::span<const std::unique_ptr<SeriesSource>> sources);
   // Call this in a loop. It waits for a few milliseconds, or until one of `others` is ready, and
   // drains the rings. Throws what the sink threw.
-  void pump(std::span<pollfd> others);
+  void pump(std::span<pollfd> others, int milliseconds = kRoundMilliseconds);
   // One event, or all if the name is empty. False if there is no such event.
   bool set_enabled(bool enabled, std::string_view name = {});
   // Processes what is left and finishes the sink. Throws what the sink threw.

@@ -30,7 +30,10 @@ std::optional<tui::SnapshotPointer> LiveFeed::next(int interrupt) {
   due_ += interval_;
   has_ended_ = !recording_.has_target();
 
-  capture::LiveProfile live = recording_.take();
+  std::unique_lock lock(spare_->mutex);
+  Samples memory = std::exchange(spare_->samples, {});
+  lock.unlock();
+  capture::LiveProfile live = recording_.take(std::move(memory));
   Profile& profile = live.profile;
   profile.events = events_;
   analysis::add_interval(loads_, profile, live.new_rows, live.length);
@@ -40,7 +43,10 @@ std::optional<tui::SnapshotPointer> LiveFeed::next(int interrupt) {
   snapshot->verdict.insert(snapshot->verdict.end(), recording_.remarks().begin(),
                            recording_.remarks().end());
   snapshot->live = loads_;
-  return snapshot;
+  return tui::SnapshotPointer(snapshot.get(), [snapshot, spare = spare_](const tui::Snapshot*) {
+    const std::scoped_lock guard(spare->mutex);
+    spare->samples = std::move(snapshot->profile.samples);
+  });
 }
 
 }  // namespace hotline::cli

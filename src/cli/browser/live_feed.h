@@ -1,6 +1,8 @@
 // Turns a live recording into a snapshot for each interval, for the browser and for text alike.
 #pragma once
 
+#include <memory>
+#include <mutex>
 #include <optional>
 
 #include "analysis/browsing/live_loads.h"
@@ -19,6 +21,12 @@ class LiveFeed {
   std::optional<tui::SnapshotPointer> next(int interrupt);
 
  private:
+  // The samples of a snapshot that nobody uses any more.
+  struct Spare {
+    std::mutex mutex;
+    Samples samples;
+  };
+
   capture::LiveRecording& recording_;
   Time interval_;
   analysis::HiddenCode hidden_;
@@ -28,6 +36,7 @@ class LiveFeed {
   perfdata::Attributes attributes_;
   notes::Notes notes_;
   analysis::LiveLoads loads_;
+  std::shared_ptr<Spare> spare_ = std::make_shared<Spare>();
 };
 
 }  // namespace hotline::cli

@@ -75,7 +75,7 @@ class Top final : public Command {
     if (!browses) stop.emplace();
     host::raise_descriptor_limit();
     recorder_.gpu.interval = delay_ / 4;
-    capture::LiveRecording recording(sampling, recorder_.gpu);
+    capture::LiveRecording recording(sampling, recorder_.gpu, delay_);
     recording.set_decays(decays_);
     LiveFeed feed(recording, delay_, browses ? std::min(delay_, kFirstDelayOnScreen) : delay_,
                   hidden_);

@@ -73,18 +73,18 @@ std::string farewell() {
          capability("rmcup");
 }
 
-std::optional<Input> read_mouse() {
-  MEVENT event{};
-  if (getmouse(&event) != OK) return std::nullopt;
+// Events that arrive together, as a tap's press and release do, come as one key, newest first.
+void read_mouse(std::vector<Input>& newest_first) {
   constexpr auto kButtons =
       std::to_array<std::pair<mmask_t, char32_t>>({{BUTTON4_PRESSED, keys::kWheelUp},
                                                    {BUTTON5_PRESSED, keys::kWheelDown},
                                                    {BUTTON1_PRESSED, keys::kPress},
                                                    {BUTTON1_RELEASED, keys::kRelease}});
-  for (const auto& [mask, key] : kButtons) {
-    if ((event.bstate & mask) != 0) return Input{key, event.x, event.y};
+  for (MEVENT event{}; getmouse(&event) == OK;) {
+    for (const auto& [mask, key] : kButtons) {
+      if ((event.bstate & mask) != 0) newest_first.push_back({key, event.x, event.y});
+    }
   }
-  return std::nullopt;
 }
 
 std::optional<Input> named_key(wint_t code) {
@@ -104,7 +104,6 @@ std::optional<Input> named_key(wint_t code) {
       {KEY_ENTER, keys::kEnter},
       {KEY_BACKSPACE, keys::kBackspace},
   });
-  if (code == KEY_MOUSE) return read_mouse();
   const auto found = std::ranges::find(kKeys, code, [](const auto& entry) { return entry.first; });
   return found == kKeys.end() ? std::nullopt : std::optional(Input{found->second});
 }
@@ -169,8 +168,9 @@ void Terminal::show(const Grid& grid) const {
 std::optional<Input> Terminal::read() {
   constexpr wint_t kRedraw = 'L' - '@';
   wint_t code = 0;
-  for (int kind = 0; (kind = wget_wch(stdscr, &code)) != ERR;) {
+  for (int kind = 0; mouse_.empty() && (kind = wget_wch(stdscr, &code)) != ERR;) {
     if (kind == KEY_CODE_YES) {
+      if (code == KEY_MOUSE) read_mouse(mouse_);
       if (const std::optional<Input> input = named_key(code)) return input;
     } else if (code == kRedraw) {
       wrefresh(curscr);
@@ -178,7 +178,10 @@ std::optional<Input> Terminal::read() {
       return Input{code == '\b' ? keys::kBackspace : code == '\r' ? keys::kEnter : code};
     }
   }
-  return std::nullopt;
+  if (mouse_.empty()) return std::nullopt;
+  const Input oldest = mouse_.back();
+  mouse_.pop_back();
+  return oldest;
 }
 
 bool Terminal::wait(int other) {

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "tui/screen/grid.h"
 #include "tui/screen/input.h"
@@ -27,7 +28,7 @@ class Terminal {
   void show(const Grid& grid) const;
 
   // Never waits.
-  static std::optional<Input> read();
+  std::optional<Input> read();
   // Until there is input, the window changes or `other` is readable. False if the terminal is gone.
   bool wait(int other);
 
@@ -37,6 +38,7 @@ class Terminal {
   Signals signals_;
   ::screen* screen_ = nullptr;
   std::string farewell_;
+  std::vector<Input> mouse_;  // Not yet read; the newest first.
   bool is_ascii_ = false;
   bool has_color_ = false;
 };

@@ -125,10 +125,10 @@ void Shell::run() {
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(due - Clock::now());
     if (jobs_.is_missing() && jobs_.await_any(left)) continue;
     terminal.show(grid);
-    std::optional<Input> input = Terminal::read();
+    std::optional<Input> input = terminal.read();
     if (!input) {
       if (!terminal.wait(jobs_.descriptor())) return;
-      input = Terminal::read();
+      input = terminal.read();
     }
     due = Clock::now() + kPatience;
     if (input) handle(*input);

@@ -13,7 +13,8 @@ Origin origin_of(const perfdata::Features& machine) {
 
 }  // namespace
 
-LiveRecording::LiveRecording(const SamplingOptions& sampling, const GpuLoadOptions& gpu)
+LiveRecording::LiveRecording(const SamplingOptions& sampling, const GpuLoadOptions& gpu,
+                             Time interval)
     : target_(sampling.target),
       sampler_(system_, sampling, std::nullopt),
       sink_(sampler_.events().roles, sampling.call_graph->source != StackSource::None),
@@ -21,8 +22,14 @@ LiveRecording::LiveRecording(const SamplingOptions& sampling, const GpuLoadOptio
   if (auto source = open_gpu_load(gpu)) sources_.push_back(std::move(source));
   sampler_.start(sink_, sources_);
   sink_.take();  // The first interval begins only now that the events are on.
-  pumping_ = std::async(std::launch::async, [this] {
-    while (!is_ending_) sampler_.pump({});
+  // Waking up is costly, and only unwinding needs to be prompt. A ring that fills ends the wait.
+  const StackSource stacks = sampling.call_graph->source;
+  const bool unwinds = stacks == StackSource::Unwound || stacks == StackSource::Memory;
+  const int round =
+      unwinds ? kRoundMilliseconds
+              : static_cast<int>(std::clamp<Time>(interval / 20'000'000, kRoundMilliseconds, 100));
+  pumping_ = std::async(std::launch::async, [this, round] {
+    while (!is_ending_) sampler_.pump({}, round);
   });
 }
 
@@ -32,9 +39,9 @@ LiveRecording::~LiveRecording() {
   sampler_.stop();
 }
 
-LiveProfile LiveRecording::take() {
+LiveProfile LiveRecording::take(Samples spare) {
   if (pumping_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) pumping_.get();
-  return window_.add(sink_.take(), decays_);
+  return window_.add(sink_.take(), decays_, std::move(spare));
 }
 
 void LiveRecording::set_paused(bool is_paused) {

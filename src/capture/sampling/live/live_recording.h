@@ -15,7 +15,8 @@ namespace hotline::capture {
 
 class LiveRecording {
  public:
-  LiveRecording(const SamplingOptions& sampling, const GpuLoadOptions& gpu);
+  // `interval` is how often take() will be called.
+  LiveRecording(const SamplingOptions& sampling, const GpuLoadOptions& gpu, Time interval);
   LiveRecording(const LiveRecording&) = delete;
   LiveRecording& operator=(const LiveRecording&) = delete;
   ~LiveRecording();
@@ -28,7 +29,7 @@ class LiveRecording {
   }
 
   // Ends an interval. One thread calls it at a time. Throws what stopped the sampling.
-  LiveProfile take();
+  LiveProfile take(Samples spare);
 
   // Any thread may call these.
   void set_paused(bool is_paused);

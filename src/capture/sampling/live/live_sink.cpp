@@ -28,12 +28,17 @@ void LiveSink::count_time() {
 Interval LiveSink::take() {
   const std::scoped_lock lock(mutex_);
   count_time();
+  const size_t places = places_.size();
   places_.clear();
+  places_.reserve(places);
   threads_.clear();
   for (const int32_t tid : ended_before_) names_.erase(tid);
   ended_before_ = std::exchange(ended_, {});
   interval_.diagnostics.warnings = warnings_;
-  return std::exchange(interval_, {});
+  Interval taken = std::exchange(interval_, {});
+  interval_.rows.reserve(taken.rows.size() * 9 / 8);
+  interval_.frames.reserve(taken.frames.size() * 9 / 8);
+  return taken;
 }
 
 void LiveSink::set_paused(bool is_paused) {

@@ -46,6 +46,9 @@ std::vector<std::vector<LocationId>> add_locations(const std::deque<Interval>& i
   };
   std::vector<std::vector<LocationId>> ids;
   std::vector<Entry> entries;
+  size_t places = 0;
+  for (const Interval& interval : intervals) places += interval.places.size();
+  entries.reserve(places);
   for (const Interval& interval : intervals) {
     LocationId* id = ids.emplace_back(interval.places.size()).data();
     for (const Place& place : interval.places) {
@@ -70,7 +73,11 @@ std::vector<std::vector<LocationId>> add_locations(const std::deque<Interval>& i
 
 class SampleWriter {
  public:
-  explicit SampleWriter(Profile& profile) : profile_(profile) {}
+  SampleWriter(Profile& profile, Samples spare) : profile_(profile) {
+    Samples& all = profile.samples = std::move(spare);
+    const auto empty = [](auto&... columns) { (columns.resize(0), ...); };
+    empty(all.event, all.thread, all.time, all.cpu, all.period, all.location, all.stack);
+  }
 
   void add(const Interval& interval, const std::vector<LocationId>& locations, double weight) {
     const std::vector<ThreadId> threads = thread_ids(interval);
@@ -80,9 +87,10 @@ class SampleWriter {
     const LocationId* frame = frames.data();
     Samples& samples = profile_.samples;
     // What rounding takes from one period goes to the next, or periods of 1 would all vanish.
-    std::map<EventId, double> owed;
+    std::vector<double> owed;
     for (const Interval::Row& row : interval.rows) {
-      double& due = owed[row.event] += static_cast<double>(row.period) * weight;
+      if (row.event.value >= owed.size()) owed.resize(row.event.value + 1);
+      double& due = owed[row.event.value] += static_cast<double>(row.period) * weight;
       const auto period = static_cast<uint64_t>(due);
       due -= static_cast<double>(period);
       samples.event.push_back(row.event);
@@ -140,7 +148,7 @@ void Window::name(Profile& profile, const Table<ModuleId, const Binary*>& binari
   symbols::name_locations(profile, code_of, {}, progress);
 }
 
-LiveProfile Window::add(Interval interval, bool decays) {
+LiveProfile Window::add(Interval interval, bool decays, Samples spare) {
   intervals_.push_front(std::move(interval));
   size_t kept = 1;
   for (size_t entries = 0; decays && kept < std::min(intervals_.size(), kMostIntervals); ++kept) {
@@ -158,7 +166,7 @@ LiveProfile Window::add(Interval interval, bool decays) {
   Table<ModuleId, const Binary*> binaries;
   const auto locations =
       add_locations(intervals_, add_modules(intervals_, profile, binaries), profile);
-  SampleWriter writer(profile);
+  SampleWriter writer(profile, std::move(spare));
   double weight = 1;
   for (size_t age = 0; age < kept; ++age, weight *= kDecay)
     writer.add(intervals_[age], locations[age], weight);

@@ -18,16 +18,17 @@ struct LiveProfile {
 
 class Window {
  public:
-  // What a sample keeps of its weight with each interval. After kMostIntervals, 1% is left.
-  static constexpr double kDecay = 0.75;
-  static constexpr size_t kMostIntervals = 16;
+  // What a sample keeps of its weight with each interval. After kMostIntervals, under 2% is left.
+  static constexpr double kDecay = 2.0 / 3;
+  static constexpr size_t kMostIntervals = 10;
   // Samples and frames. Past this, a busy machine forgets sooner rather than grow.
   static constexpr size_t kMostEntries = 16'000'000;
 
   explicit Window(Origin origin) : origin_(std::move(origin)) {}
 
-  // Without `decays`, all earlier intervals are forgotten.
-  LiveProfile add(Interval interval, bool decays);
+  // Without `decays`, all earlier intervals are forgotten. `spare` lends its memory: fresh pages
+  // would be much of what a refresh costs.
+  LiveProfile add(Interval interval, bool decays, Samples spare);
 
  private:
   void name(Profile& profile, const Table<ModuleId, const Binary*>& binaries) const;
