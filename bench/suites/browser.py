@@ -68,8 +68,7 @@ class Top:
     """Start-up is left out, which favours perf. Two threads are kept busy."""
 
     name: str
-    ours: str
-    theirs: str
+    flags: str = ""
 
     def cpu_share(self, bench: Bench, command: Command) -> float | None:
         with on_terminal(command) as terminal:
@@ -81,14 +80,14 @@ class Top:
             return (terminal.cpu_seconds() - before) / TOP_SECONDS
 
     def rows(self, bench: Bench) -> Iterator[Row]:
-        common = "top -a -F 4000 -d 2 "
+        words = f"top -a -F 4000 -d 2 {self.flags}".split()
         load = Command("load", [bench.store.get(DEEP_CALLS_PROGRAM), 3600])
         with tempfile.TemporaryDirectory() as home:
             with started(load, home, subprocess.DEVNULL, subprocess.DEVNULL):
-                ours = self.cpu_share(bench, bench.hotline.command(*(common + self.ours).split()))
-                peers = {perf.name: self.cpu_share(bench, perf.command(*(common + self.theirs).split()))
+                ours = self.cpu_share(bench, bench.hotline.command(*words))
+                peers = {perf.name: self.cpu_share(bench, perf.command(*words))
                          for perf in bench.perfs}
-        row = Row("deep calls, live", f"`{(common + self.ours).strip()}`")
+        row = Row("deep calls, live", f"`{' '.join(words)}`")
         if ours is None:
             raise Unavailable("this user may not watch all CPUs")
         best = min(filter(None, peers.values()), default=None)
@@ -103,7 +102,7 @@ class Top:
 CASES: list[Case] = [
     Figure("first-screen", opening),
     Figure("keys", keys),
-    Top("top", "", ""),
-    Top("top-fp", "--call-graph fp", "--call-graph fp"),
-    Top("top-unwound", "--call-graph dwarf", "--call-graph dwarf"),
+    Top("top"),
+    Top("top-fp", "--call-graph fp"),
+    Top("top-dwarf", "--call-graph dwarf"),
 ]
