@@ -59,7 +59,7 @@ std::string spell(std::span<const Letter> letters) {
 }
 
 template <typename Iterator>
-size_t count_fitting(Iterator first, Iterator last, int width) {
+size_t count_fitting(const Iterator& first, const Iterator& last, int width) {
   return std::find_if(first, last, [&](const Letter& each) { return (width -= each.width) < 0; }) -
          first;
 }

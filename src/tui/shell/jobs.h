@@ -129,7 +129,10 @@ class Feed {
   // Never waits. The function is called again only once its last value has been taken.
   std::optional<Value> take() {
     std::optional<Value> value;
-    if (is_ready(coming_) && !(value = coming_.get())) next_ = nullptr;
+    if (is_ready(coming_)) {
+      value = coming_.get();
+      if (!value) next_ = nullptr;
+    }
     if (next_ && !coming_.valid()) coming_ = jobs_.start(next_);
     return value;
   }

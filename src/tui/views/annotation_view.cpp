@@ -265,7 +265,8 @@ void open_annotation(Session& session, const Profile& profile, FunctionId functi
                      std::string inlined) {
   const FunctionId host = analysis::host_of(profile, function);
   Place place = place_of(session, profile, host);
-  place.inlined = host != function ? profile.functions[function].name : std::move(inlined);
+  place.inlined = std::move(inlined);
+  if (host != function) place.inlined = profile.functions[function].name;
   session.shell().open(std::make_unique<AnnotationView>(session, std::move(place)));
 }
 

@@ -120,8 +120,8 @@ class FunctionView final : public View {
         {U"F", "F", "Flame graph", on_key([this] { open_flame_graph(session_); }), "flame"},
         {U"/", "/", "Filter by name", on_key(search), "filter"},
         {U"sS", "s", "Sort by module…", regroup, "sort"},
-        {U"o", "o", "Self or total first", on_key(reorder), list_.has_totals() ? "order" : ""},
-        {U"vV", "v", "Full name", toggle(shows_full_name_), "name"},
+        {U"o", "o", "Self or total first", on_key(reorder)},
+        {U"vV", "v", "Full name", toggle(shows_full_name_)},
     };
   }
 

@@ -35,7 +35,7 @@ class Session {
 
   Focus& focus() { return steps_.back(); }
   // Begins a step that undo() takes back.
-  Focus& zoom() { return steps_.emplace_back(Focus(steps_.back())); }
+  Focus& zoom() { return steps_.emplace_back(steps_.back()); }
   bool can_undo() const { return steps_.size() > 1; }
   void undo();
   bool last_zoom_was(std::string_view name) const;
