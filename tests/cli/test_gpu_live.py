@@ -282,6 +282,31 @@ def test_a_recording_holds_the_load_of_every_gpu(machine, tmp_path):
     assert (nvidia["min"], nvidia["max"], nvidia["resolution_s"]) == (0, 80, 0.02)
 
 
+@pytest.mark.parametrize("namespace", [None, 4026532201])
+def test_a_load_without_other_users_is_not_called_the_gpus(namespace, machine, tmp_path):
+    machine.card("i915", gt_act_freq_mhz=350)
+    machine.client(10, i915_client(5))
+    machine.set_pid_namespace(namespace)
+    own = f"{I915} (own processes only)"
+    assert "leaves out other users" in hotline("gpu", "top", "-n", 1, "-s", 1,
+                                               *machine.flags).stderr
+    record(tmp_path / "perf.data", *machine.flags, "--off-cpu", "sleep", "0.3")
+    report = hotline_json("gpu", "report", tmp_path / "perf.data")
+    assert {s["name"]: s["device"] for s in report["series"]} == {
+        "frequency actual": I915, "render busy": own, "video busy": own,
+        "game[10] render busy": own}
+    idle = hotline("report", "--gpu-idle", "-i", tmp_path / "perf.data").stdout
+    assert f"{own} was idle" in idle
+
+
+def test_a_pmu_gives_the_whole_gpus_load_whoever_is_hidden(machine, intel_kernel):
+    add_i915_pmu(machine)
+    machine.set_pid_namespace(None)
+    result = hotline("gpu", "top", "-J", "-n", 1, "-s", 10, *machine.flags, env=intel_kernel)
+    assert {figure["device"] for figure in json.loads(result.stdout)["series"]} == {I915}
+    assert result.stderr == ""
+
+
 def test_the_only_process_of_an_nvidia_gpu_has_its_mean_idle_time_included(machine, tmp_path):
     record(tmp_path / "perf.data", *machine.flags, "sleep", "2.4",
            env=nvidia_driver(tmp_path, "-DPHASE_MICROS=1200000"))

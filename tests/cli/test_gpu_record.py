@@ -98,6 +98,14 @@ def test_i915_recording_opens_in_the_reference(i915):
     assert f"CPU={span['cpu_begin_ns']:#018x}-{span['cpu_end_ns']:#018x}" in text
 
 
+@pytest.mark.parametrize("flags", [[], ["-s", 64, "-f", "fifo"]])
+def test_the_file_is_private_and_the_workloads_files_are_as_usual(flags, i915, tmp_path):
+    usual = run("sh", "-c", "umask").stdout
+    assert hotline(*i915.words, *flags, "sh", "-c", "umask", env=i915.env,
+                   cwd=tmp_path).stdout == usual
+    assert i915.output.stat().st_mode & 0o777 == 0o600
+
+
 def test_a_set_that_the_kernel_has_is_not_loaded_again(i915):
     i915.machine.write(f"sys/class/drm/card0/metrics/{GUID}/id", 5)
     i915.record("-e", 2, "-i", 1)

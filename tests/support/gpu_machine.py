@@ -3,12 +3,22 @@
 import os
 import shutil
 
+HOST_NAMESPACE = 0xEFFFFFFC
+
 
 class Machine:
     def __init__(self, root):
         self.root = root
         self.flags = ("--sysroot", root)
-        (root / "proc").mkdir(parents=True)
+        (root / "proc/1/ns").mkdir(parents=True)
+        self.set_pid_namespace(HOST_NAMESPACE)
+
+    def set_pid_namespace(self, number):
+        """None hides it, as from an ordinary user."""
+        link = self.root / "proc/1/ns/pid"
+        link.unlink(missing_ok=True)
+        if number is not None:
+            link.symlink_to(f"pid:[{number}]")
 
     def write(self, path, text):
         """At once, as the kernel's files change."""

@@ -1,4 +1,5 @@
 #include <strings.h>
+#include <sys/stat.h>
 
 #include <csignal>
 
@@ -100,6 +101,7 @@ class GpuRecord : public Command {
     const host::StopSignals signals;
     std::optional<host::Workload> workload;
     if (!command.empty()) workload.emplace(command);
+    ::umask(S_IRWXG | S_IRWXO);  // The counters show every user's work. The workload keeps its own.
     unit.start(set, stream_);
     // The driver's buffer holds the first reports, and a mistyped command spares the last file.
     if (workload) workload->release();

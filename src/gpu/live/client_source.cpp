@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "gpu/live/cards.h"
 #include "gpu/live/descriptor_search.h"
@@ -62,7 +63,10 @@ bool has_worked(const ClientUse& use) {
 class ClientSource : public Source {
  public:
   ClientSource(const host::System& system, ClientSourceOptions options)
-      : system_(system), options_(std::move(options)), search_(system) {}
+      : system_(system),
+        options_(std::move(options)),
+        sees_every_process_(sees_every_process(system)),
+        search_(system) {}
 
   void read(const Poll& poll, Tracks& tracks) override {
     if (poll.is_first()) start_ = poll.end;
@@ -151,9 +155,12 @@ class ClientSource : public Source {
   }
 
   void write(const Poll& poll, const std::string& device, const DeviceSums& sums, Tracks& tracks) {
-    if (!options_.measured_elsewhere.contains(device)) write_load(poll, device, sums, tracks);
+    const bool is_summed = !options_.measured_elsewhere.contains(device);
+    const std::string shown_name =
+        is_summed && !sees_every_process_ ? device + " (own processes only)" : device;
+    if (is_summed) write_load(poll, device, shown_name, sums, tracks);
     for (const auto& [subject, busy] : sums.process_busy) {
-      loads_.add({device, subject.second + " busy", "%", SeriesRole::EngineBusy, subject.first},
+      loads_.add({shown_name, subject.second + " busy", "%", SeriesRole::EngineBusy, subject.first},
                  poll.reading(std::min(busy.percent, 100.0)), busy.has_worked, tracks);
     }
     for (const auto& [engine, megahertz] : sums.megahertz) {
@@ -162,15 +169,15 @@ class ClientSource : public Source {
     if (!poll.details_begin) return;
     for (const auto& [subject, mebibytes] : sums.process_memory) {
       tracks.add(
-          {device, subject.second, "MiB", SeriesRole::Other, subject.first, poll.detail_period},
+          {shown_name, subject.second, "MiB", SeriesRole::Other, subject.first, poll.detail_period},
           poll.detail(mebibytes));
     }
   }
 
-  void write_load(const Poll& poll, const std::string& device, const DeviceSums& sums,
-                  Tracks& tracks) {
+  void write_load(const Poll& poll, const std::string& device, const std::string& shown_name,
+                  const DeviceSums& sums, Tracks& tracks) {
     const auto quantity = [&](const std::string& engine) {
-      return Quantity{device, engine + " busy", "%", SeriesRole::EngineBusy};
+      return Quantity{shown_name, engine + " busy", "%", SeriesRole::EngineBusy};
     };
     std::set<std::string>& engines = engines_[device];
     const Time known_until =
@@ -194,6 +201,7 @@ class ClientSource : public Source {
 
   host::System system_;
   ClientSourceOptions options_;
+  bool sees_every_process_;
   DescriptorSearch search_;
   ProcessLoads loads_;
   Time start_ = 0;
@@ -203,6 +211,13 @@ class ClientSource : public Source {
 };
 
 }  // namespace
+
+// Reading this link takes the same right as reading fdinfo. Its number is PROC_PID_INIT_INO.
+bool sees_every_process(const host::System& system) {
+  std::error_code forbidden;
+  return std::filesystem::read_symlink(system.path("/proc/1/ns/pid"), forbidden) ==
+         "pid:[4026531836]";
+}
 
 std::unique_ptr<Source> make_client_source(const host::System& system,
                                            ClientSourceOptions options) {

@@ -1,5 +1,6 @@
 // Engine time and memory of each process, from DRM fdinfo. It needs no privilege, but sees only the
-// processes that this user may inspect.
+// processes that this user may inspect. If those are not all, their sum is not the GPU's load, and
+// goes under a device name that says so.
 #pragma once
 
 #include <memory>
@@ -18,6 +19,9 @@ struct ClientSourceOptions {
   // Devices whose driver has been told not to count, and so would seem idle.
   std::set<std::string> not_counting;
 };
+
+// False for an ordinary user, and in a container with process ids of its own.
+bool sees_every_process(const host::System& system);
 
 std::unique_ptr<Source> make_client_source(const host::System& system, ClientSourceOptions options);
 

@@ -193,10 +193,9 @@ std::vector<PmuSource> open_pmu_sources(const host::System& system,
     auto group = std::make_unique<EventGroup>(*pmu, device);
     driver == "xe" ? add_xe_figures(*group) : add_i915_figures(*group);
     if (group->empty()) {
-      notes.push_back(
-          fmt::format("the load of {} is that of the processes which you may inspect, as its PMU "
-                      "cannot be opened: {}",
-                      device, group->why_empty(system)));
+      notes.push_back(fmt::format(
+          "the load of {} is the sum of its processes', as its PMU cannot be opened: {}", device,
+          group->why_empty(system)));
       continue;
     }
     sources.push_back({device, group->has(" busy"), group->has("frequency"), std::move(group)});

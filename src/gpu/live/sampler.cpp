@@ -27,6 +27,11 @@ Sampler::Sampler(const host::System& system, const SamplerOptions& options) : op
     const std::string name = card.name();
     if (std::ranges::find(devices_, name) == devices_.end()) devices_.push_back(name);
     sources_.push_back(make_sensor_source(system, card, !with_frequency.contains(name)));
+    if (!clients.measured_elsewhere.contains(name) && !sees_every_process(system)) {
+      notes_.push_back(fmt::format(
+          "the load of {} leaves out other users and containers; to see them, use sudo on the host",
+          name));
+    }
     if (const std::string path = card.folder() + "/device/profiling"; system.number(path) == 0) {
       clients.not_counting.insert(name);
       notes_.push_back(
