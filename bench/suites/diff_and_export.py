@@ -29,7 +29,8 @@ class Diff:
         def peers(bench: Bench, words: list[str]) -> list[Command]:
             return [perf.command(*words[:3]) for perf in reversed(bench.perfs)]
 
-        race = Race(self.name, self.before, f"diff {{input}} '{after}' {self.flags}", 5, peers=peers)
+        race = Race(self.name, self.before, f"diff {{input}} '{after}' {self.flags}", 5,
+                    peers=peers)
         for row in race.rows(bench):
             yield replace(row, job=f"`diff FILE {Path(after).name} {self.flags}".strip() + "`")
 

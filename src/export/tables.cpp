@@ -12,6 +12,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/printable.h"
+#include "base/radix_sort.h"
 #include "export/export.h"
 #include "export/pieces.h"
 #include "export/stable_ids.h"
@@ -47,6 +48,17 @@ std::string partition_value(std::string_view text) {
   return escaped;
 }
 
+// A few bits of each of the outermost functions. In this order, stacks that begin alike are
+// neighbours, which deflates much faster and smaller.
+uint64_t likeness_key(std::span<const uint64_t> functions) {
+  constexpr size_t kBits = 3;
+  uint64_t key = 0;
+  for (size_t depth = 0; depth < 64 / kBits; ++depth) {
+    key = key << kBits | (depth < functions.size() ? functions[depth] >> (64 - kBits) : 0);
+  }
+  return key;
+}
+
 class Writer {
  public:
   Writer(const Source& source, std::string folder)
@@ -68,6 +80,12 @@ class Writer {
   }
 
  private:
+  struct Stack {
+    uint64_t id;
+    uint64_t likeness;
+    uint32_t row;  // A sample that has it.
+  };
+
   void write_table(std::string_view name, std::string_view heading, size_t rows, size_t grain,
                    RenderRows render) const {
     const std::string folder = fmt::format("{}/{}/{}", folder_, name, partition_);
@@ -149,7 +167,7 @@ class Writer {
     for (uint32_t row = 0; row < profile_.samples.size(); ++row) {
       if (source_.selection.contains(row)) rows_.push_back(row);
     }
-    stack_ids_.resize(rows_.size());
+    stacks_.resize(rows_.size());
     parallel_ranges(rows_.size(), kRowsPerPiece, [&](size_t begin, size_t end) {
       analysis::SampleFrames frames(profile_, frames_);
       std::vector<uint64_t> ids;
@@ -158,31 +176,50 @@ class Writer {
         ids.resize(functions.size());
         std::ranges::transform(functions, ids.begin(),
                                [&](uint32_t id) { return function_ids_[id]; });
-        stack_ids_[at] = stack_id(ids);
+        stacks_[at] = {stack_id(ids), likeness_key(ids), rows_[at]};
       }
     });
   }
 
+  // Between spaces. Copies of a fixed size into `room` are what make this fast.
+  void put_ids(TextBuffer& text, std::span<const uint32_t> functions, std::string& room) const {
+    constexpr size_t kStep = sizeof(IdText) + 1;
+    const size_t size = functions.size() * kStep;
+    if (room.size() < size) room.resize(size, ' ');
+    char* next = room.data();
+    for (const uint32_t function : functions) {
+      std::memcpy(std::exchange(next, next + kStep), function_texts_[function].view().data(),
+                  sizeof(IdText));
+    }
+    text.put({room.data(), size - 1});
+  }
+
   // A row for each frame would be tidier still, and some thirty times as many.
   void write_stacks() const {
-    absl::flat_hash_set<uint64_t> seen(rows_.size() / 2);
-    std::vector<uint32_t> firsts;
-    std::vector<uint64_t> ids;
-    for (size_t at = 0; at < rows_.size(); ++at) {
-      if (!seen.insert(stack_ids_[at]).second) continue;
-      firsts.push_back(rows_[at]);
-      ids.push_back(stack_ids_[at]);
+    // Most repeats are of a few hot stacks, and are cheaper to drop before sorting.
+    Column<Stack> distinct;
+    std::vector<std::optional<uint64_t>> recent(size_t{1} << 14);
+    for (const Stack& stack : stacks_) {
+      if (std::exchange(recent[stack.id % recent.size()], stack.id) != stack.id)
+        distinct.push_back(stack);
     }
+    radix_sort<Stack>(
+        distinct, [](const Stack& stack) { return stack.likeness; },
+        [](const Stack& a, const Stack& b) {
+          return std::tie(a.likeness, a.id) < std::tie(b.likeness, b.id);
+        });
+    distinct.resize(distinct.size() - std::ranges::unique(distinct, {}, &Stack::id).size());
+    std::vector<uint32_t> firsts;
+    firsts.reserve(distinct.size());
+    for (const Stack& stack : distinct) firsts.push_back(stack.row);
     write_table("stacks", "stack_id,function_ids", firsts.size(), kStacksPerPiece,
                 [&](size_t begin, size_t end, TextBuffer& text) {
                   analysis::SampleFrames frames(profile_, frames_);
+                  std::string list;
                   for (size_t at = begin; at < end; ++at) {
-                    text.put(IdText(ids[at]).view());
-                    char separator = ',';
-                    for (const uint32_t function : frames.of_row(firsts, at)) {
-                      text.put(std::exchange(separator, ' '));
-                      text.put(function_texts_[function].view());
-                    }
+                    text.put(IdText(distinct[at].id).view());
+                    text.put(',');
+                    put_ids(text, frames.of_row(firsts, at), list);
                     text.put('\n');
                   }
                 });
@@ -216,7 +253,7 @@ class Writer {
             text.put(
                 function_texts_[profile_.locations[samples.location[row]].function.value].view());
             text.put(',');
-            text.put(IdText(stack_ids_[at]).view());
+            text.put(IdText(stacks_[at].id).view());
             text.put('\n');
           }
         });
@@ -230,7 +267,7 @@ class Writer {
   std::vector<uint64_t> function_ids_;
   std::vector<IdText> function_texts_;
   std::vector<uint32_t> rows_;  // The selected ones,
-  Column<uint64_t> stack_ids_;  // and their stacks.
+  Column<Stack> stacks_;        // and their stacks.
 };
 
 }  // namespace

@@ -160,7 +160,8 @@ def test_fail_above(tmp_path, after, percent, status):
     ("parse.constprop.1.cold", "parse.llvm.8812", "parse"),
     ("parse@@LIB_1.2", "parse", "parse"),
     ("_Z5parsei", "_Z5parseil.part.0", "parse"),
-    ("_ZN3app5parse17h0123456789abcdefE", "_ZN3app5parse17hfedcba9876543210E.llvm.77", "app::parse"),
+    ("_ZN3app5parse17h0123456789abcdefE", "_ZN3app5parse17hfedcba9876543210E.llvm.77",
+     "app::parse"),
     ("_RNvCs15kBYyAo9fc_3app5parse", "_RNvCs7qp2U7fqm6G_3app5parse", "app::parse"),
     ("main.(*T).Run.func1", "main.(*T).Run.func1", "main.(*T).Run.func1"),
 ])

@@ -55,7 +55,8 @@ def test_filters_and_stack_limits(form, tmp_path):
 def test_a_precise_sample_counts_where_it_was_taken(form, tmp_path):
     data = NamedRecording()
     data.sample(7, data.address("taken"), stack=[data.address("skidded")])
-    assert exported_stacks(form, tmp_path, data.write(tmp_path / "a")) == {("skidded", "taken"): 1000}
+    path = data.write(tmp_path / "data")
+    assert exported_stacks(form, tmp_path, path) == {("skidded", "taken"): 1000}
 
 
 @pytest.mark.parametrize("form", FORMATS)
@@ -132,7 +133,8 @@ def test_a_trace_has_waits_gaps_series_and_spans(tmp_path):
     data.run("main;work", 2)
     data.now += 100 * MILLISECOND
     data.run("main", 1)
-    data.series("card0", "render", "%", [(second, second + 1000, 80), (second + 5000, second + 6000, 5)])
+    data.series("card0", "render", "%",
+                [(second, second + 1000, 80), (second + 5000, second + 6000, 5)])
     data.span("card0", "context 1", second, second + 3000)
     data.span("card0", "context 2", second + 2000, second + 4000)
     out = export("trace", tmp_path, data.write(tmp_path / "data"))

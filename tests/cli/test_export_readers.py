@@ -28,7 +28,8 @@ def recordings(tmp_path):
 def reported(*files):
     """Self and total cost by name, in milliseconds."""
     (event,) = hotline_json("report", *files, "-s", "dso,symbol")["events"]
-    return {row["symbol"]: (row["period"] / 1e6, row["total_period"] / 1e6) for row in event["rows"]}
+    return {row["symbol"]: (row["period"] / 1e6, row["total_period"] / 1e6)
+            for row in event["rows"]}
 
 
 def test_go_pprof_shows_our_totals(recordings, tmp_path):
@@ -55,8 +56,8 @@ def test_speedscope_shows_our_totals(form, recordings, tmp_path):
     assert {name: (float(re.match(r"[\d.]+", own)[0]), float(total.split("ms")[0]))
             for total, own, name in json.loads(rows)} == reported(recordings[0])
     if form == "speedscope":
-        pytest.importorskip("jsonschema").validate(
-            json.loads(out.read_text()), json.loads((release / "file-format-schema.json").read_text()))
+        schema = json.loads((release / "file-format-schema.json").read_text())
+        pytest.importorskip("jsonschema").validate(json.loads(out.read_text()), schema)
 
 
 @pytest.fixture
@@ -112,14 +113,16 @@ def test_the_documented_queries_agree_with_report_and_diff(engine, recordings, t
     for recording in recordings:
         out = export("tables", tmp_path, recording)
     out.rename(tmp_path / "fleet")
-    sql = dict(re.findall(r"```sql (\w+)\n(.*?)```", (ROOT / "docs" / "fleet.md").read_text(), re.S))
+    page = (ROOT / "docs" / "fleet.md").read_text()
     for build, word in enumerate(["OLD_BUILD", "NEW_BUILD"]):
-        sql["regression"] = sql["regression"].replace(word, NamedRecording(build=build).build_id("app"))
-    top, totals, rises = engine(sql[engine.__name__], [sql["top"], sql["totals"], sql["regression"]],
-                                tmp_path)
+        page = page.replace(word, NamedRecording(build=build).build_id("app"))
+    sql = dict(re.findall(r"```sql (\w+)\n(.*?)```", page, re.DOTALL))
+    queries = [sql["top"], sql["totals"], sql["regression"]]
+    top, totals, rises = engine(sql[engine.__name__], queries, tmp_path)
     costs = reported(*recordings)
     assert {row[2]: int(row[3]) / 1e6 for row in top} == {name: it[0] for name, it in costs.items()}
-    assert {row[2]: int(row[3]) / 1e6 for row in totals} == {name: it[1] for name, it in costs.items()}
+    assert {row[2]: int(row[3]) / 1e6 for row in totals} == {
+        name: it[1] for name, it in costs.items()}
     diff = hotline_json("diff", "--before", recordings[0], "--before", recordings[1], "--after",
                         recordings[2])["functions"]
     assert {row[2]: (float(row[3]), float(row[4])) for row in rises} == {

@@ -69,7 +69,8 @@ class NamedRecording(pd.Recording):
 
     def series(self, device, name, unit, readings):
         """Each reading is (begin, end, value)."""
-        self.note(SERIES_NOTE, text(name) + text(unit) + text(device) + struct.pack("<BiQ", 1, -1, 0)
+        self.note(SERIES_NOTE, text(name) + text(unit) + text(device)
+                  + struct.pack("<BiQ", 1, -1, 0)
                   + b"".join(struct.pack("<QQd", *reading) for reading in readings))
 
     def span(self, device, label, begin, end):

@@ -41,7 +41,10 @@ Origin common_origin(const std::vector<Profile>& parts) {
       if (origin.*field != common.*field) (common.*field).clear();
     }
     if (origin.command != common.command) common.command.clear();
-    if (!std::ranges::equal(origin.cpus, common.cpus, {}, &CpuPlace::socket, &CpuPlace::socket)) {
+    const auto place = [](const CpuPlace& cpu) {
+      return std::tie(cpu.socket, cpu.die, cpu.core, cpu.node);
+    };
+    if (!std::ranges::equal(origin.cpus, common.cpus, {}, place, place)) {
       common.cpus.clear();
     }
   }
