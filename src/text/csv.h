@@ -9,6 +9,11 @@
 
 namespace hotline::text {
 
+template <typename T>
+std::optional<T> known_if(bool is_known, T value) {
+  return is_known ? std::optional(value) : std::nullopt;
+}
+
 inline void put_csv(TextBuffer& out, std::string_view text) { put_csv_text(out, text); }
 inline void put_csv(TextBuffer& out, bool flag) { out.put(flag ? "true" : "false"); }
 inline void put_csv(TextBuffer& out, double number) { out.fixed(number, 6); }

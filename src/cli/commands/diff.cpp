@@ -77,7 +77,7 @@ class DiffCommand : public Command {
   }
 
   void write(const text::Diff& diff, const analysis::Runs& runs,
-             std::vector<std::string> warnings) {
+             std::vector<std::string> warnings) const {
     Output out = Output::standard();
     if (diff_.format == DiffFormat::Json) {
       for (const Profile& profile : runs.profiles) {

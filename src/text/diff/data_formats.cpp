@@ -15,11 +15,6 @@ using analysis::RowChange;
 
 constexpr size_t kRowsPerPiece = 1024;
 
-template <typename T>
-std::optional<T> known_if(bool is_known, T value) {
-  return is_known ? std::optional(value) : std::nullopt;
-}
-
 template <typename Field>
 void change_fields(const Change& change, Field field) {
   field("before", change.before);

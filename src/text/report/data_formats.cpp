@@ -15,11 +15,6 @@ using analysis::Key;
 using analysis::ReportRow;
 using analysis::ReportTable;
 
-template <typename T>
-std::optional<T> known_if(bool is_known, T value) {
-  return is_known ? std::optional(value) : std::nullopt;
-}
-
 // Calls field(name, value) for the fields of one key. What is unknown is an empty optional.
 template <typename Field>
 void key_fields(Key key, const Report& report, const ReportRow& row, Field field) {

@@ -25,40 +25,49 @@ struct Design {
   double factor;   // Of the hottest function's cost.
 };
 
-// How many of 400 comparisons of 100 functions give some interval that misses the truth, and how
-// many flag the hottest function.
+constexpr size_t kFunctions = 100;
+constexpr double kHottest = 2000;
+
+using Rows = std::vector<std::vector<Tally>>;
+
+Rows draw(Design design, std::mt19937_64& dice, std::span<Tally> wholes) {
+  const auto wobble = [&] { return std::exp(design.spread * std::normal_distribution()(dice)); };
+  Rows rows(kFunctions, std::vector<Tally>(wholes.size()));
+  for (size_t run = 0; run < wholes.size(); ++run) {
+    const double period = run < design.before ? design.coarser : 1;
+    const double speed = wobble();
+    wholes[run] = {};
+    for (size_t row = 0; row < kFunctions; ++row) {
+      const double factor = row == 0 && run >= design.before ? design.factor : 1;
+      const double mean = kHottest / std::pow(row + 1, 1.5) * factor * speed * wobble();
+      const double cost = std::poisson_distribution(mean / period)(dice) * period;
+      wholes[run] += rows[row][run] = {cost, cost * period};
+    }
+  }
+  return rows;
+}
+
+double cost_of(std::span<const Tally> runs) {
+  double cost = 0;
+  for (const Tally& run : runs) cost += run.cost;
+  return cost;
+}
+
+// How many of 400 comparisons give some interval that misses the truth, and how many flag the
+// hottest function.
 std::pair<int, int> simulate(Design design) {
   std::mt19937_64 dice(1);  // NOLINT(bugprone-random-generator-seed)
-  const auto wobble = [&] { return std::exp(design.spread * std::normal_distribution()(dice)); };
-  constexpr size_t kFunctions = 100;
-  constexpr double kHottest = 2000;
-  const size_t runs = design.before + design.after;
-  std::vector<Tally> wholes(runs);
+  std::vector<Tally> wholes(design.before + design.after);
   Estimator estimator(wholes, design.before);
   std::pair<int, int> counts;
   for (int trial = 0; trial < 400; ++trial) {
-    std::vector<std::vector<Tally>> rows(kFunctions, std::vector<Tally>(runs));
-    double all = 0;
-    for (size_t run = 0; run < runs; ++run) {
-      const double period = run < design.before ? design.coarser : 1;
-      const double speed = wobble();
-      wholes[run] = {};
-      for (size_t row = 0; row < kFunctions; ++row) {
-        const double factor = row == 0 && run >= design.before ? design.factor : 1;
-        const double mean = kHottest / std::pow(row + 1, 1.5) * factor * speed * wobble();
-        const double cost = std::poisson_distribution(mean / period)(dice) * period;
-        wholes[run] += rows[row][run] = {cost, cost * period};
-        all += cost;
-      }
-    }
+    const Rows rows = draw(design, dice, wholes);
     bool misses = false;
     for (size_t row = 0; row < kFunctions; ++row) {
-      double cost = 0;
-      for (const Tally& tally : rows[row]) cost += tally.cost;
-      const Change change = estimator.of_cost(rows[row], cost / all);
+      const Change change = estimator.of_cost(rows[row], cost_of(rows[row]) / cost_of(wholes));
       const double truth = row == 0 ? kHottest * (design.factor - 1) : 0;
       misses |= truth < change.low() || truth > change.high();
-      if (row == 0) counts.second += change.is_significant() ? 1 : 0;
+      if (row == 0 && change.is_significant()) ++counts.second;
     }
     counts.first += misses ? 1 : 0;
   }
