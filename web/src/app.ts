@@ -78,7 +78,11 @@ export class App {
     return [
       ...viewShortcuts(page),
       ...(timeline ? timeShortcuts(page, timeline) : []),
-      { keys: ["f"], help: "Full names, or folded template arguments", act: switchNames },
+      {
+        keys: ["f"],
+        help: "Full names, or short ones without template arguments",
+        act: switchNames,
+      },
       { keys: ["t"], help: "Light or dark", act: () => this.switchTheme() },
       { keys: ["?"], help: "This list", act: () => this.help.showModal() },
     ];

@@ -126,9 +126,10 @@ Listings::Listings(const Tracks& tracks, const Timeline& timeline,
   const std::vector<FunctionId>& functions = narrowed.only;
   if (functions.empty()) return;
   annotator_.emplace(selection_, tracks.sets(), binaries, narrowed);
+  std::vector<Annotation> annotations = annotator_->annotate(functions);
   listings_.resize(functions.size());
   parallel_for(functions.size(), [&](size_t index) {
-    listings_[index].annotation = annotator_->annotate(functions[index]);
+    listings_[index].annotation = std::move(annotations[index]);
     add_lines(listings_[index], options.source_text ? &source_files_ : nullptr);
   });
   std::erase_if(listings_,

@@ -41,12 +41,13 @@ function layOut({ tree, total }: FlameSource, zoomed: number): { rows: Box[][]; 
     const row: Box[] = [];
     for (const parent of rows[rows.length - 1]) {
       const crowd = { depth: rows.length, left: parent.left, width: 0, count: 0 };
-      for (const node of tree.children(parent.node).sort((a, b) => total[b] - total[a])) {
+      const children = tree.children(parent.node).filter((node) => total[node] > 0);
+      for (const node of children.sort((a, b) => total[b] - total[a])) {
         const width = total[node] / total[zoomed];
         if (width >= thinnestBox) {
           row.push({ node, left: crowd.left, width });
           crowd.left += width;
-        } else if (width > 0) {
+        } else {
           crowd.width += width;
           crowd.count++;
         }

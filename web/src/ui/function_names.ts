@@ -31,7 +31,9 @@ export class FunctionNames {
 
   shown(fn: number): string {
     const name = this.full(fn);
-    return this.showsTemplates || !name.includes("<") ? name : foldTemplates(name);
+    if (this.showsTemplates) return name;
+    const short = name.replaceAll("(anonymous namespace)::", "");
+    return short.includes("<") ? foldTemplates(short) : short;
   }
 
   module(fn: number): string {

@@ -47,13 +47,15 @@ function tiles(page: Page): HTMLElement {
   );
 }
 
+/** Folded stacks have no process ids: there a name stands for a process. */
 function processCount({ recording, run, selection }: Page): number {
   const { cells } = recording.up;
-  const pids = new Set<number>();
-  selection.forEachGroup(cells, (group) =>
-    pids.add(run.threads[threadOfTrack(run, cells.track[group])].pid),
-  );
-  return pids.size;
+  const processes = new Set<number | string>();
+  selection.forEachGroup(cells, (group) => {
+    const { pid, process } = run.threads[threadOfTrack(run, cells.track[group])];
+    processes.add(pid < 0 ? process : pid);
+  });
+  return processes.size;
 }
 
 function verdict({ run, hasSamples }: Page): Child {
