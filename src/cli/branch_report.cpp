@@ -41,7 +41,7 @@ BranchExtras::BranchExtras(const analysis::Selection& selection, const analysis:
                            symbols::Binaries& binaries, const ReportPlan& plan,
                            std::span<const analysis::ReportTable> tables) {
   if (plan.branches == BranchView::History && plan.graphs) {
-    histories_.emplace(selection, plan.query, tables, *plan.graphs);
+    histories_.emplace(selection, binaries, plan.query, tables, *plan.graphs);
   }
   if (plan.shows_ipc) {
     flows_ =

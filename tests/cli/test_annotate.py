@@ -151,6 +151,15 @@ def test_a_function_that_is_only_inlined_is_shown_where_it_was_inlined(recording
     function = annotated(recording, "scramble")["leaf"]
     chain = function["sources"][the_instruction(function, "imul")["source"]]["chain"]
     assert [level["function"] for level in chain] == ["scramble", "leaf"]
+    listed = re.findall(r":   ([0-9a-f]+):", text)
+    assert [each["address"][2:] for each in function["instructions"] if "inlined" in each] == listed
+    assert re.findall(r",0x([0-9a-f]+),", text_of(recording, "scramble", "--format", "csv")) == listed
+
+
+def test_a_source_file_that_cannot_be_read_is_named(recording, tmp_path):
+    note = r"Cannot read \S+\.c; --prefix"
+    assert re.search(note, text_of(recording, "leaf", "--prefix", tmp_path))
+    assert not re.search(note, text_of(recording, "leaf"))
 
 
 @pytest.mark.parametrize("words, status, message", [
@@ -158,6 +167,7 @@ def test_a_function_that_is_only_inlined_is_shown_where_it_was_inlined(recording
     (("-d", "porgram"), 1, "did you mean 'program'"), (("--percent-limit", "90"), 1, "reaches"),
     (("--pid", "1"), 1, "no sample matches"), (("a", "b"), 2, "one function"),
     (("-M", "arm"), 2, "att, intel"), (("--percent-limit", "nan"), 2, "0 to 100"),
+    (("leaf", "-S", "main"), 2, "not both"), (("zzz", "-d", "program"), 1, "'zzz' in program"),
     (("--data-type",), 2, "--data-type"), (("--prefix-strip", "1"), 2, "needs --prefix")])
 def test_one_line_names_what_is_wrong(recording, words, status, message):
     result = hotline("annotate", "-i", recording, *words, status=status)

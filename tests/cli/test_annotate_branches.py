@@ -209,6 +209,22 @@ def test_a_call_only_filter_gives_cycles_and_no_ipc(trace, tmp_path):
     assert text.split()[:3] == ["Percent", "Cycle", "|"] and "IPC" not in text
 
 
+def test_filtered_entries_stay_out_of_the_cycles_of_paths(trace, tmp_path):
+    before, path = pair_ending_in(trace, "locked")
+    data = trace.recording([[trace.entry(before), trace.entry(path, 10)]],
+                           branch_event(), branch_event(BRANCH_ANY_CALL, config=1))
+    data.sample(PID, path.start + trace.bias, event=1, branches=[trace.entry(path, 900)])
+    function = annotated(data.write(tmp_path / "perf.data"))["locked"]
+    assert the_instruction(function, "ret")["cycles"] == 10
+
+
+def test_coverage_is_shown_where_the_processor_counts_no_cycles(trace, tmp_path):
+    stack = [trace.entry(each, 0) for each in pair_ending_in(trace, "locked")]
+    recording = trace.recording([stack]).write(tmp_path / "perf.data")
+    assert "IPC unknown (no cycle counts), coverage 100.0%" in hotline(
+        "annotate", "-i", recording, "locked").stdout
+
+
 def test_a_stack_that_a_group_shares_counts_once(trace, tmp_path):
     leader = branch_event(read_format=READ_ID | READ_GROUP)
     leader.fields |= READ

@@ -10,7 +10,7 @@ from pytest import approx
 
 from support.annotation import annotated, needs_x86, trace_branches
 from support.branch_trace import PID, branch_event, tile
-from support.perf_data import BRANCH_ANY_CALL, CALLCHAIN, Recording
+from support.perf_data import BRANCH_ANY, BRANCH_ANY_CALL, CALLCHAIN, Recording
 from support.programs import HOTLINE, corpus_recording, current_perf, hotline, hotline_json, run
 
 pytestmark = needs_x86
@@ -200,3 +200,18 @@ def test_perf2bolt_gives_the_same_profile_with_us_as_its_perf(tmp_path, linking,
         assert "matched build-id" in result.stdout
         profiles.append(sorted((tmp_path / name / "fdata").read_text().splitlines()))
     assert profiles[0] == profiles[1] and any("leaf" in line for line in profiles[0])
+
+
+@pytest.mark.parametrize("branch_filter, repeats", [(BRANCH_ANY, False), (BRANCH_ANY_CALL, True)])
+def test_history_takes_no_echo_for_a_loop(trace, tmp_path, branch_filter, repeats):
+    call = next(trace.entry(each, 9) for each in trace.runs if each.last.mnemonic == "call")
+    data = trace.recording([[call, (*call[:2], 1)]], branch_event(branch_filter))
+    text = hotline("report", "-i", data.write(tmp_path / "perf.data"), "--branch-history").stdout
+    assert ("(cycles:5.0 iter:2.0" if repeats else "(cycles:9.0)") in text
+
+
+def test_history_keeps_a_loop_of_one_branch(trace, tmp_path):
+    jump = next(each for each in trace.code.values() if each.mnemonic == "ret").address + trace.bias
+    data = trace.recording([[(jump, jump, 4)] * 2])
+    text = hotline("report", "-i", data.write(tmp_path / "perf.data"), "--branch-history").stdout
+    assert "iter:2.0" in text

@@ -86,7 +86,8 @@ struct Annotation {
   std::vector<AnnotatedEvent> events;
   std::vector<SourceChain> sources;
   std::vector<std::string_view> newer_sources;  // Files that changed after the binary was built.
-  std::vector<HotLine> hot_lines;               // The hottest first.
+  std::string_view missing_source;   // The function's own file, if its text cannot be had.
+  std::vector<HotLine> hot_lines;    // The hottest first.
   std::vector<AnnotatedLoop> loops;  // Those that were sampled or seen to run, the hottest first.
 
   BranchDetail branches = BranchDetail::None;

@@ -182,6 +182,9 @@ void Lister::add_source_text(const FunctionBytes& bytes, Annotation& annotation)
       }
     }
   }
+  if (annotation.sources.empty()) return;
+  const std::string_view own = annotation.sources.front().back().file;
+  if (!own.empty() && source_file(own).line_count() == 0) annotation.missing_source = own;
 }
 
 std::string_view Lister::demangled(std::string_view symbol) {

@@ -1,5 +1,7 @@
 #include "analysis/annotation/lookup.h"
 
+#include <fmt/format.h>
+
 #include <map>
 #include <set>
 
@@ -69,7 +71,7 @@ class Lookup {
     for (const ModuleId id : profile_.modules.ids()) {
       const Module& module = profile_.modules[id];
       if (searches_[id] && module.kind == ModuleKind::File && !module.problem.empty()) {
-        return "; " + module.problem;
+        return ", unless it is among the code without names: " + module.problem;
       }
     }
     return "";
@@ -134,8 +136,8 @@ NamedFunctions find_functions(const Profile& profile, symbols::Binaries& binarie
     known.emplace_back(profile.functions[id].name);
   }
   const std::string nearest = suggest_nearest(name, known);
-  fail("nothing was recorded in a function called '{}'{}", name,
-       nearest.empty() ? lookup.hint_at_unnamed() : nearest);
+  fail("nothing was recorded in a function called '{}'{}{}{}", name, modules.empty() ? "" : " in ",
+       fmt::join(modules, " or "), nearest.empty() ? lookup.hint_at_unnamed() : nearest);
 }
 
 }  // namespace hotline::analysis

@@ -11,14 +11,12 @@ namespace {
 // In branches. Longer runs hardly fit twice into a stack.
 constexpr size_t kLongestRun = 16;
 
-bool same_branch(const Branch& a, const Branch& b) { return a.from == b.from && a.to == b.to; }
-
 // Reads one sample's history a step at a time, so that none is stored and none is read further than
 // the tree goes.
 class Cursor {
  public:
-  Cursor(const Profile& profile, uint32_t row, uint32_t max_depth)
-      : entries_(profile.samples.branches.rows[row]), period_(profile.samples.period[row]) {
+  Cursor(const Profile& profile, const Echoes& echoes, uint32_t row, uint32_t max_depth)
+      : entries_(echoes.entries_without_echo(row)), period_(profile.samples.period[row]) {
     while (!entries_.empty() && is_null_address(profile, profile.locations[entries_.back().from])) {
       entries_ = entries_.first(entries_.size() - 1);
     }
@@ -107,9 +105,14 @@ std::vector<Group> split(std::span<Cursor> cursors) {
 
 }  // namespace
 
-RowHistories::RowHistories(const Selection& selection, const ReportQuery& query,
-                           std::span<const ReportTable> tables, const GraphQuery& graph)
-    : profile_(selection.profile()), tables_(tables), graph_(graph), samples_(tables.size()) {
+RowHistories::RowHistories(const Selection& selection, symbols::Binaries& binaries,
+                           const ReportQuery& query, std::span<const ReportTable> tables,
+                           const GraphQuery& graph)
+    : profile_(selection.profile()),
+      echoes_(selection, MachineCode(profile_, binaries)),
+      tables_(tables),
+      graph_(graph),
+      samples_(tables.size()) {
   Grouping grouping = query.grouping;
   grouping.keys.push_back(Key::Event);
   const Contexts contexts(profile_, grouping);
@@ -139,7 +142,8 @@ History RowHistories::history(size_t table, size_t row) const {
   History history{{{CallNode()}}, {HistoryStep()}};
   std::vector<CallNode>& nodes = history.tree.nodes;
   for (const uint32_t sample : samples_[table][row]) {
-    nodes[0].total += cursors.emplace_back(profile_, sample, graph_.view.max_depth).weight();
+    nodes[0].total +=
+        cursors.emplace_back(profile_, echoes_, sample, graph_.view.max_depth).weight();
   }
   std::vector<std::span<Cursor>> through{cursors};  // For each node.
   for (uint32_t node = 0; node < nodes.size(); ++node) {

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "analysis/branches/echoes.h"
 #include "analysis/branches/figures.h"
 #include "analysis/call_tree.h"
 #include "analysis/report/row_graphs.h"
@@ -31,7 +32,7 @@ struct History {
 class RowHistories {
  public:
   // Borrows the profile and the tables, which have one event each and no hierarchy.
-  RowHistories(const Selection& selection, const ReportQuery& query,
+  RowHistories(const Selection& selection, symbols::Binaries& binaries, const ReportQuery& query,
                std::span<const ReportTable> tables, const GraphQuery& graph);
 
   bool has_history(size_t table, size_t row) const { return !samples_[table][row].empty(); }
@@ -40,6 +41,7 @@ class RowHistories {
 
  private:
   const Profile& profile_;
+  Echoes echoes_;
   std::span<const ReportTable> tables_;
   GraphQuery graph_;
   std::vector<std::vector<std::vector<uint32_t>>> samples_;  // By table and row.

@@ -4,6 +4,7 @@
 
 #include <tuple>
 
+#include "analysis/branches/flows.h"
 #include "analysis/branches/stacks.h"
 
 namespace hotline::analysis {
@@ -49,7 +50,10 @@ Table<FunctionId, std::vector<Transfer>> count_transfers(const Selection& select
   const Profile& profile = selection.profile();
   const Table<LocationId, Interest> interest = interest_in(profile, only);
   PerWorker<TransferSums> partial;
+  const bool has_paths = branch_detail(profile) == BranchDetail::Paths;
   for_each_branch_stack(selection, [&](const BranchStack& stack) {
+    // A filtered entry's cycles span many paths, and would spoil the mean of its branch.
+    if (has_paths && !stack.has_paths) return;
     TransferSums& sums = partial.local();
     LocationId start = LocationId::none();
     for (const Branch& entry : std::views::reverse(stack.entries)) {

@@ -98,6 +98,8 @@ class Annotate final : public Command {
   // Names choose functions rather than samples: a function's branches lie in any sample's records.
   void narrow(const Profile& profile, const analysis::Filter& filter) {
     if (symbol_) {
+      if (!filter.symbols.empty())
+        fail_usage("name one function, or list several with -S, not both");
       auto found = analysis::find_functions(profile, input_.binaries(), *symbol_, filter.dsos);
       options_.only = std::move(found.functions);
       style_.inlined = std::move(found.inlined);

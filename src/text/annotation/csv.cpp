@@ -44,7 +44,10 @@ void put_annotation_csv(TextBuffer& out, const Profile& profile,
   put_csv_text(names, profile.modules[function.module].path);
   names.put(',');
   put_csv_text(names, function.name);
+  const std::vector<bool> wanted =
+      style.inlined.empty() ? std::vector<bool>() : annotation.inlined_from(style.inlined);
   for (size_t index = 0; index < annotation.instructions.size(); ++index) {
+    if (!wanted.empty() && !wanted[index]) continue;
     for (const analysis::AnnotatedEvent& event : annotation.events) {
       const analysis::Weight& weight = event.instructions[index];
       out.put(names.view());

@@ -21,7 +21,10 @@ class AnnotationJson {
     json_.field("module", profile_.modules[function.module].path);
     put_address("address", annotation_.instructions.front().address);
     json_.field("size", function.size);
-    if (!style_.inlined.empty()) json_.field("inlined", style_.inlined);
+    if (!style_.inlined.empty()) {
+      json_.field("inlined", style_.inlined);
+      is_inlined_ = annotation_.inlined_from(style_.inlined);
+    }
     put_weights({.is_global = true, .counts_samples = style_.share.counts_samples},
                 [&](size_t event) { return annotation_.events[event].in_function; });
     put_array("event_names", annotation_.events, [&](auto& event) { json_.value(event.name); });
@@ -102,6 +105,7 @@ class AnnotationJson {
     put_address("address", instruction.address);
     json_.field("size", instruction.size);
     json_.field("text", instruction.text);
+    if (!is_inlined_.empty() && is_inlined_[index]) json_.field("inlined", true);
     put_weights(style_.share,
                 [&](size_t event) { return annotation_.events[event].instructions[index]; });
     if (annotation_.flow.empty()) {
@@ -174,6 +178,7 @@ class AnnotationJson {
   const Profile& profile_;
   const Annotation& annotation_;
   const AnnotationStyle& style_;
+  std::vector<bool> is_inlined_;  // Empty unless an inlined function was asked for.
   TextBuffer scratch_;
 };
 

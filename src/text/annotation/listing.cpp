@@ -114,16 +114,22 @@ class Listing {
   }
 
   void put_notes() {
-    if (annotation_.pace.ipc()) {
+    if (annotation_.coverage.value_or(0) > 0) {
       begin_remark();
       out_.put("IPC ");
-      put_ipc(out_, annotation_.pace);
-      out_.format(", coverage {:.1f}%\n", 100 * annotation_.coverage.value_or(0));
+      annotation_.pace.ipc() ? put_ipc(out_, annotation_.pace)
+                             : out_.put("unknown (no cycle counts)");
+      out_.format(", coverage {:.1f}%\n", 100 * *annotation_.coverage);
     }
     if (!style_.inlined.empty()) {
       begin_remark();
       out_.format("{} is inlined in {}; only its code is listed\n", printable(style_.inlined),
                   printable(function_.name));
+    }
+    if (!annotation_.missing_source.empty()) {
+      begin_remark();
+      out_.format("Cannot read {}; --prefix DIR says where the sources are\n",
+                  printable(annotation_.missing_source));
     }
     for (const std::string_view file : annotation_.newer_sources) {
       begin_remark();
