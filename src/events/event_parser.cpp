@@ -9,6 +9,7 @@
 #include "events/catalog.h"
 #include "events/terms.h"
 #include "events/vendor_events.h"
+#include "host/perf_event.h"
 #include "host/tracefs.h"
 
 namespace hotline::events {
@@ -288,6 +289,11 @@ void EventParser::refuse(const EventSyntax& syntax) const {
   if (colon != std::string_view::npos && head.find("::") == std::string_view::npos &&
       !host::find_tracefs(system_)) {
     fail("cannot look up '{}': {}", head, host::explain_missing_tracefs(system_));
+  }
+  const bool names_cores = syntax.has_slashes ? head == "cpu" || head.starts_with("cpu_")
+                                              : head.find('.') != std::string_view::npos;
+  if (names_cores && host::Pmu::cores(system_).empty()) {
+    fail_usage("unknown event '{}': {}", syntax.text, host::kWithoutCounters);
   }
   std::string hint;
   if (syntax.has_slashes) {

@@ -50,10 +50,7 @@ std::string explain_unsupported(const System& system, const perf_event_attr& att
                                 const EventScope& scope, int error) {
   const bool on_core = attr.type == PERF_TYPE_HARDWARE || attr.type == PERF_TYPE_HW_CACHE ||
                        attr.type == PERF_TYPE_RAW;
-  if (on_core && Pmu::cores(system).empty()) {
-    return "this machine has no hardware counters; a virtual machine needs its PMU switched on "
-           "(QEMU: -cpu host,pmu=on)";
-  }
+  if (on_core && Pmu::cores(system).empty()) return kWithoutCounters;
   if (error == ENOENT) {
     return scope.cgroup_fd >= 0 && !on_core
                ? "the cgroup has no perf_event controller"

@@ -11,6 +11,10 @@
 
 namespace hotline::host {
 
+inline constexpr const char* kWithoutCounters =
+    "this machine has no hardware counters; a virtual machine needs its PMU switched on "
+    "(QEMU: -cpu host,pmu=on)";
+
 // What an event watches; -1 means any, or none.
 struct EventScope {
   int tid = -1;  // 0 is the calling thread.

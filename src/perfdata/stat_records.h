@@ -23,6 +23,8 @@ struct StatBody {
   uint64_t running;
 };
 
+// Where the counters were not on for all of `time`, ours add a word that perf skips: for how long
+// they were.
 struct StatRoundBody {
   uint64_t is_final;
   uint64_t time;

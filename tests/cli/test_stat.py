@@ -59,6 +59,47 @@ def test_the_workloads_status_is_passed_on(script, status):
     assert "task-clock" in stat("sh", "-c", f"ulimit -c 0; {script}", status=status)
 
 
+def test_a_crash_is_told_where_no_program_parses_it():
+    crash = ("-e", "faults", "sh", "-c", "ulimit -c 0; kill -SEGV $$")
+    assert "sh was ended by signal 11: Segmentation fault" in stat(*crash, status=139)
+    assert len(stat_json(*crash, status=139)) == 1
+    assert "signal" not in stat("--timeout", "1", "-e", "faults", "sleep", "60")
+
+
+@pytest.mark.parametrize("words", [("-e", "cs:u"), ("-e", "{faults,cs}:u"), ("--all-user",)])
+def test_a_count_that_can_only_be_0_says_so(words):
+    assert stat(*words, "true").count("always 0, since only user code") == 1
+    assert "always 0" not in stat("-e", "faults:u", "true")
+
+
+@pytest.mark.parametrize("event", ["cpu/event=0x3c/", "INST_RETIRED.NONSUCH"])
+def test_a_processors_own_event_without_a_pmu_gets_the_reason(tmp_path, event):
+    message = stat("-e", event, "true", env=Machine(tmp_path).env, status=2)
+    assert "no hardware counters" in message
+
+
+def test_metric_only_without_a_metric_is_refused_before_the_run(tmp_path):
+    assert "no metric" in stat("--metric-only", "-e", "faults", "touch", tmp_path / "ran", status=2)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_missing_event_brings_back_no_idle_thread():
+    need("-a", "-e", "faults")
+    rows = stat_csv("-a", "--per-thread", "-e", "task-clock,dummy/config=999/", "sleep", "0.01")
+    threads = [{row[0] for row in rows if row[1].startswith("<") == gap} for gap in (False, True)]
+    assert threads[0] and threads[0] == threads[1]
+
+
+def test_a_report_of_intervals_knows_how_long_counters_were_on(tmp_path):
+    for name in ("ctl", "ack"):
+        os.mkfifo(tmp_path / name)
+    script = "sleep 0.05; echo enable >ctl; head -c5 ack; sleep 0.01"
+    live = stat_json("record", "-I", "30", "--summary", "-D", "-1", "--control", "fifo:ctl,ack",
+                     "-e", "task-clock", "sh", "-c", script, cwd=tmp_path)
+    assert live[-1]["metric-value"] > 0
+    assert stat_json("report", "--summary", cwd=tmp_path) == live
+
+
 def test_a_mistyped_command_leaves_the_output_file(tmp_path):
     (path := tmp_path / "out").write_text("earlier")
     assert stat("-o", path, "./tpyo", status=1) == (

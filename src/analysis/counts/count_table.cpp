@@ -167,11 +167,20 @@ Figures CountTable::sum(events::Round round) const {
 void CountTable::put_in_order(Figures& figures) const {
   figures.order.clear();
   figures.order.reserve(rows_.size());
+  const auto has_count = [&](uint32_t row) { return figures.rows[row].count.value_or(0) != 0; };
+  std::vector<bool> is_active(aggregates_.size());
   for (uint32_t row = 0; row < rows_.size(); ++row) {
-    const bool available =
-        events_[rows_[row].event].availability == events::Availability::Available;
-    if (options_.hide_zeros && available && figures.rows[row].count.value_or(0) == 0) continue;
-    figures.order.push_back(row);
+    if (has_count(row)) is_active[rows_[row].aggregate] = true;
+  }
+  const auto is_missing = [](const ShownEvent& event) {
+    return event.availability != events::Availability::Available;
+  };
+  const bool has_only_gaps = std::ranges::all_of(events_, is_missing);
+  for (uint32_t row = 0; row < rows_.size(); ++row) {
+    // A missing event must not bring back the threads that did nothing.
+    const bool shows_gap =
+        has_only_gaps || (is_missing(events_[rows_[row].event]) && is_active[rows_[row].aggregate]);
+    if (!options_.hide_zeros || has_count(row) || shows_gap) figures.order.push_back(row);
   }
   if (mode() != AggregationMode::Thread) return;
   std::ranges::stable_sort(figures.order, {}, [&](uint32_t row) {

@@ -173,6 +173,7 @@ void CountWriter::add_round(const events::Round& totals) {
   const bool is_final = settings_.interval.count() == 0;
   const size_t start = begin_record(out, RecordType::StatRound);
   out.write(perfdata::StatRoundBody{is_final, is_final ? totals.duration : totals.time});
+  if (!is_final && totals.duration != totals.time) out.write(totals.duration);
   end_record(out, start);
   if (committed_at_ && totals.time - *committed_at_ < kNanosBetweenCommits) return;
   writer_->commit();

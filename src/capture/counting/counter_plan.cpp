@@ -63,6 +63,10 @@ CounterSet plan_counters(const host::System& system, std::span<const EventSpec> 
   const std::vector<uint32_t> wanted = host::target_cpus(system, scope.target);
   for (Counter& counter : set.counters) {
     const EventSpec& event = counter.event;
+    if (event.attr.type == PERF_TYPE_SOFTWARE && event.attr.exclude_kernel != 0 &&
+        events::happens_only_in_kernel(event)) {
+      counter.problem = "always 0, since only user code is counted and this happens in the kernel";
+    }
     counter.first_site = set.sites.size();
     if (set.tasks.empty() || event.is_uncore) {
       std::vector<uint32_t> cpus = events::cpus_for(event, wanted);

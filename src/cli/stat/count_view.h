@@ -5,6 +5,7 @@
 
 #include "analysis/counts/count_table.h"
 #include "analysis/counts/metric_table.h"
+#include "base/error.h"
 #include "cli/stat/stat_options.h"
 #include "text/stat/stat_printer.h"
 
@@ -15,7 +16,11 @@ struct CountView {
             const StatOptions& options)
       : counts(set, options.counts),
         metrics(counts, chosen),
-        printer(counts, metrics, options.style) {}
+        printer(counts, metrics, options.style) {
+    if (options.style.metric_only && metrics.columns().empty()) {
+      fail_usage("--metric-only: no metric follows from these events; add task-clock, or use -M");
+    }
+  }
   CountView(const CountView&) = delete;
   CountView& operator=(const CountView&) = delete;
 

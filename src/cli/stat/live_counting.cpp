@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cstring>
+#include <tuple>
+
 #include "analysis/counts/repeats.h"
 #include "capture/counting/count_writer.h"
 #include "cli/stat/count_view.h"
@@ -91,6 +94,8 @@ class LiveCounting {
                                .core_wide = system_wide && mode != events::AggregationMode::Cpu});
     set_ = capture::plan_counters(system_, choice_.events, options_.scope, std::move(places));
     if (options_.verbose) describe_counters(set_);
+    // It refuses events without any metric, which is better learnt before the run than after.
+    if (options_.style.metric_only) std::ignore = CountView(set_, choice_.metrics, options_);
   }
 
   // Names and gaps are settled only once the counters have been opened.
@@ -116,6 +121,7 @@ class LiveCounting {
         .warn = [](const std::string& message) { tell_user(message); }};
     capture::RunResult result =
         capture::count_once(system_, options_.scope, set_, options_.run, signals_, listener);
+    tell_of_death(result);
     if (writer_) {
       if (options_.run.interval.count() == 0) writer_->add_round(result.totals);
       writer_->finish();
@@ -125,6 +131,14 @@ class LiveCounting {
       hook_failed_ = true;
     }
     return result;
+  }
+
+  // The shell cannot say it, since the command is our child.
+  void tell_of_death(const capture::RunResult& result) const {
+    if (!result.workload || result.workload->signal == 0) return;
+    if (result.interrupted || result.exit_status() == 0) return;
+    output_->tell(fmt::format("{} was ended by signal {}: {}", options_.run.command[0],
+                              result.workload->signal, ::strsignal(result.workload->signal)));
   }
 
   void show_interval(const events::Round& totals) {

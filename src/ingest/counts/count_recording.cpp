@@ -104,7 +104,7 @@ void CountRecording::read_records() {
       next_without_id_ = 0;
       // After its intervals, perf may write the totals once more.
       if (has_intervals_ && round.is_final != 0 && !rounds_.empty()) break;
-      rounds_.push_back({entries_.size(), round.time});
+      rounds_.push_back({entries_.size(), round.time, reader.empty() ? round.time : reader.u64()});
     } else if (type == RecordType::StatConfig) {
       read_configuration(reader);
     } else if (type == RecordType::ThreadMap) {
@@ -223,7 +223,7 @@ void CountRecording::make_sites() {
 }
 
 events::Round CountRecording::totals_at(size_t round) const {
-  events::Round totals{.time = rounds_[round].time, .duration = rounds_[round].time};
+  events::Round totals{.time = rounds_[round].time, .duration = rounds_[round].duration};
   totals.counts.resize(set_.sites.size());
   for (size_t i = round == 0 ? 0 : rounds_[round - 1].entry; i < rounds_[round].entry; ++i) {
     const auto body = load<perfdata::StatBody>(

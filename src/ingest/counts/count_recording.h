@@ -46,6 +46,7 @@ class CountRecording {
   struct RoundEnd {
     size_t entry;
     uint64_t time;
+    uint64_t duration;
   };
 
   void read_records();
