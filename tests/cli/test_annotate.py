@@ -153,7 +153,8 @@ def test_a_function_that_is_only_inlined_is_shown_where_it_was_inlined(recording
     assert [level["function"] for level in chain] == ["scramble", "leaf"]
     listed = re.findall(r":   ([0-9a-f]+):", text)
     assert [each["address"][2:] for each in function["instructions"] if "inlined" in each] == listed
-    assert re.findall(r",0x([0-9a-f]+),", text_of(recording, "scramble", "--format", "csv")) == listed
+    table = text_of(recording, "scramble", "--format", "csv")
+    assert listed and re.findall(r",0x([0-9a-f]+),", table) == listed
 
 
 def test_a_source_file_that_cannot_be_read_is_named(recording, tmp_path):

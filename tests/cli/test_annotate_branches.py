@@ -223,6 +223,8 @@ def test_coverage_is_shown_where_the_processor_counts_no_cycles(trace, tmp_path)
     recording = trace.recording([stack]).write(tmp_path / "perf.data")
     assert "IPC unknown (no cycle counts), coverage 100.0%" in hotline(
         "annotate", "-i", recording, "locked").stdout
+    report = hotline("report", "-i", recording, "-b", "-s", "symbol_from").stdout
+    assert re.search(r"locked +- +\[100\.0%\]", report)
 
 
 def test_a_stack_that_a_group_shares_counts_once(trace, tmp_path):

@@ -71,9 +71,9 @@ void put_line_or_place(TextBuffer& out, const Profile& profile, LocationId locat
 TextColumn ipc_column(const Report& report, const analysis::ReportTable& table) {
   const auto cell = [&report, &table](size_t row, TextBuffer& out) {
     const analysis::FunctionFlow& flow = report.flow_of(table.rows[row]);
-    if (!flow.pace.ipc()) return out.put("-      -");
+    if (flow.covered == 0) return out.put("-      -");
     TextBuffer ipc;
-    put_ipc(ipc, flow.pace);
+    flow.pace.ipc() ? put_ipc(ipc, flow.pace) : ipc.put('-');
     out.left(ipc.view(), 5);
     out.format(" [{:5.1f}%]", 100 * *flow.coverage());
   };
