@@ -194,6 +194,7 @@ class FunctionView final : public View {
     if (function.id.valid()) {
       texts = full_names(session_.settings().wording, *function.profile, function.id);
     } else {
+      texts.reserve(ranking.question.keys.size());
       for (const Key key : ranking.question.keys)
         texts.push_back(label_of(ranking, key, line->row));
     }

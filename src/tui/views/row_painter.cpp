@@ -104,6 +104,7 @@ RowPainter::RowPainter(const RankedRows& ranking, RowStyle style, int width)
 
 std::string RowPainter::constants() const {
   std::vector<std::string> values;
+  values.reserve(ranking_.constant_keys.size());
   for (const Key key : ranking_.constant_keys) values.push_back(label_of(ranking_, key, 0));
   values.erase(std::ranges::unique(values).begin(), values.end());
   return fmt::format("{}", fmt::join(values, " · "));

@@ -46,7 +46,7 @@ class RowPainter {
   };
 
   void draw_figures(const Canvas& canvas, int y, const Line& line) const;
-  void draw_function(const Canvas& canvas, int x, int y, NamedFunction function) const;
+  void draw_function(const Canvas& canvas, int x, int y, NamedFunction named) const;
   void draw_text(const Canvas& canvas, int x, int y, const std::string& text, Style style) const;
 
   const RankedRows& ranking_;

@@ -68,6 +68,7 @@ void zoom_to_kernel(Session& session) {
 
 void zoom_to_row(Session& session, const RankedRows& ranking, uint32_t row) {
   std::vector<std::string> labels;
+  labels.reserve(ranking.question.keys.size());
   for (const Key key : ranking.question.keys) labels.push_back(label_of(ranking, key, row));
   Focus& focus = session.zoom();
   if (focus.time) focus.filter.times = {*focus.time};

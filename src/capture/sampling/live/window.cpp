@@ -120,6 +120,7 @@ class SampleWriter {
 
   std::vector<ThreadId> thread_ids(const Interval& interval) {
     std::vector<ThreadId> ids;
+    ids.reserve(interval.threads.size());
     for (const Thread& thread : interval.threads) {
       const auto [known, is_new] = threads_.try_emplace({thread.pid, thread.tid, thread.name});
       if (is_new) known->second = profile_.threads.add(thread);

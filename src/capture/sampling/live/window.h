@@ -19,8 +19,8 @@ struct LiveProfile {
 class Window {
  public:
   // What a sample keeps of its weight with each interval. After kMostIntervals, under 2% is left.
-  static constexpr double kDecay = 2.0 / 3;
-  static constexpr size_t kMostIntervals = 10;
+  static constexpr double kDecay = 0.5;
+  static constexpr size_t kMostIntervals = 6;
   // Samples and frames. Past this, a busy machine forgets sooner rather than grow.
   static constexpr size_t kMostEntries = 16'000'000;
 
