@@ -25,25 +25,30 @@ KEYS = [("down", b"\033OB"), ("expand", b"\n"), ("hot path", b"e"), ("callees", 
 TOP_SECONDS = 20  # Until `top` has filled its memory, and then again to measure.
 
 
-def first_screen(command: Command, limit: float) -> float | None:
+def first_screen(command: Command, limit: float) -> tuple[float, bool]:
+    """The seconds, and whether rows appeared. If not, the CPU time so far is a lower bound."""
     with on_terminal(command) as terminal:
-        return terminal.seconds_until(A_ROW, limit)
+        seconds = terminal.seconds_until(A_ROW, limit)
+        return (seconds, True) if seconds else (min(limit, terminal.cpu_seconds()), False)
 
 
 def opening(bench: Bench) -> Iterator[Row]:
     words = bench.words("report --tui -i {input}", DEEP)
-    row = (DEEP.title, "first screen of `report`")
+    row = Row(DEEP.title, "first screen of `report`", target="20×")
     runs = [first_screen(bench.hotline.command(*words), bench.limit) for _ in range(bench.runs)]
-    if None in runs:
-        yield Row(*row, verdict=Verdict.FAILED)
+    if not all(appeared for _, appeared in runs):
+        yield replace(row, verdict=Verdict.FAILED)
         return
-    ours = statistics.median(filter(None, runs))
+    ours = statistics.median(seconds for seconds, _ in runs)
     peers = {perf.name: first_screen(perf.command(*words), bench.limit) for perf in bench.perfs}
-    described = "; ".join(f"{name}: {duration(seconds) if seconds else 'no screen'}"
-                          for name, seconds in peers.items())
-    best = min(filter(None, peers.values()), default=None)
-    yield Row(*row, duration(ours), described, times(best / ours) if best else "", "20×",
-              Verdict.of(best >= 20 * ours) if best else Verdict.NONE)
+    row = replace(row, hotline=duration(ours), peers="; ".join(
+        f"{name}: {'' if appeared else 'none after '}{duration(seconds)}"
+        for name, (seconds, appeared) in peers.items()))
+    if peers:
+        best, appeared = min(peers.values())
+        row = replace(row, result=("" if appeared else "over ") + times(best / ours),
+                      verdict=Verdict.of(best >= 20 * ours))
+    yield row
 
 
 def keys(bench: Bench) -> Iterator[Row]:
