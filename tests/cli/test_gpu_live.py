@@ -256,6 +256,39 @@ def test_a_killed_log_is_whole_and_can_be_reported(flag, ending, machine, tmp_pa
     assert [(s["name"], s["mean"]) for s in report["series"]] == [("frequency actual", 350)]
 
 
+TOP_ROWS = [("begin_ns", "end_ns", "device", "pid", "process", "name", "unit", "value"),
+            (7 * 10**12, 7001 * 10**9, "xe", 1234, "game", "rcs busy", "%", 10),
+            (7001 * 10**9, 7004 * 10**9, "xe", 1234, "game", "rcs busy", "%", 50)]
+
+
+def table(cell=str, arrange=list, separator=","):
+    return "".join(separator.join(arrange([cell(c) if isinstance(c, int) else c for c in row]))
+                   + "\n" for row in TOP_ROWS)
+
+
+def sorted_json():
+    rows = (dict(zip(TOP_ROWS[0], row)) for row in TOP_ROWS[1:])
+    return "".join(json.dumps({"series": [row], "end_ns": row["end_ns"],
+                               "begin_ns": row["begin_ns"]}) + "\n" for row in rows)
+
+
+@pytest.mark.parametrize("text", [
+    table(), "hotline: a note, kept by 2>&1\n" + table(), "sep=;\n" + table(separator=";"),
+    table(arrange=reversed), table(arrange=lambda row: ["note", *row, ""]),
+    table('"{:,}"'.format), table("{}.0".format), "# a title\n" + sorted_json(),
+    table(lambda number: f"{number:,}".replace(",", "."), separator=";")])
+def test_a_log_of_gpu_top_reads_the_same_however_it_was_saved(text, tmp_path):
+    (tmp_path / "log").write_text(text)
+    report = hotline_json("gpu", "report", tmp_path / "log")
+    assert (report["duration_s"], report["notes"]) == (4, [])
+    assert [(s["name"], s["mean"]) for s in report["series"]] == [("game[1234] rcs busy", 40)]
+
+
+def test_times_that_a_spreadsheet_has_rounded_are_refused(tmp_path):
+    (tmp_path / "log").write_text(table(lambda n: f"{n:.2E}" if n > 10**9 else str(n)))
+    assert "7.00E+12" in hotline("gpu", "report", tmp_path / "log", status=1).stderr
+
+
 def test_no_gpu(machine):
     assert "no GPU" in hotline("gpu", "top", *machine.flags, status=1).stderr
 
