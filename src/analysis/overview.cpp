@@ -7,6 +7,7 @@
 #include "analysis/aggregate.h"
 #include "analysis/event_sets.h"
 #include "analysis/function_stacks.h"
+#include "base/words.h"
 
 namespace hotline::analysis {
 namespace {
@@ -19,9 +20,17 @@ Share share_of(uint64_t part, uint64_t whole, std::optional<Time> whole_time) {
   return share;
 }
 
+// "cycles:u", "cpu_core/cycles/"
+bool counts_cycles(const Event& event) {
+  return std::ranges::any_of(split_words(event.name, "/:,"), [](std::string_view word) {
+    return word == "cycles" || word == "cpu-cycles" || word == "ref-cycles";
+  });
+}
+
+// A function's share of page faults or cache misses says nothing of its time.
 std::optional<Time> time_of(const Event& event, Weight weight) {
   if (event.unit == EventUnit::Nanoseconds) return weight.period;
-  if (!event.seconds_per_sample) return std::nullopt;
+  if (!event.seconds_per_sample || !counts_cycles(event)) return std::nullopt;
   return std::llround(*event.seconds_per_sample * kNanosPerSecond * weight.samples);
 }
 
@@ -77,16 +86,18 @@ void add_waits(const Profile& profile, const EventSet& set, size_t most, Overvie
 
 Overview overview_of(const Profile& profile, size_t most_functions, size_t most_waits) {
   Overview overview;
+  bool has_stacks = false;  // Waits have them even if the samples do not.
   for (const EventSet& set : event_sets(Selection(profile))) {
     if (profile.events[set.events.front()].is_waiting) {
       add_waits(profile, set, most_waits, overview);
     } else if (overview.event.empty()) {
       add_functions(profile, set, most_functions, overview);
+      has_stacks = profile.events[set.events.front()].has_stacks;
     }
   }
   const Diagnostics& told = profile.diagnostics;
   overview.lost_samples = told.lost_samples;
-  if (told.user_stacks > 0) {
+  if (has_stacks && told.user_stacks > 0) {
     const uint64_t cut = told.stacks_beyond_copy + told.stacks_without_rules +
                          told.stacks_beyond_limit + told.stacks_without_pointers;
     const uint64_t per_mille = (told.user_stacks - cut) * 1000 / told.user_stacks;

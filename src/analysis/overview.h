@@ -11,7 +11,7 @@ namespace hotline::analysis {
 
 struct Share {
   double percent = 0;
-  std::optional<Time> time;  // Unknown if the event was sampled by a count.
+  std::optional<Time> time;  // Known for clocks, and for cycles sampled by frequency.
 };
 
 struct HotFunction {

@@ -30,7 +30,8 @@ std::string short_name(const Function& function) {
 
 void write_functions(const analysis::Overview& overview, const Profile& profile, TextBuffer& out) {
   if (overview.functions.empty()) return;
-  out.format("\nOn the CPU{}\n", overview.cpu_time ? ": " + seconds(*overview.cpu_time) : "");
+  out.format("\nOn the CPU{}\n", overview.cpu_time ? ": " + seconds(*overview.cpu_time)
+                                                   : ", by " + printable(overview.event));
   out.format("{:>11}{:>8}{:>11}  function\n", "self", "share", "total");
   for (const analysis::HotFunction& row : overview.functions) {
     const Function& function = profile.functions[row.function];

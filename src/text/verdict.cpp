@@ -76,8 +76,8 @@ std::string describe(const Finding& finding, const Profile& profile) {
           counted(finding.count, "time"));
     case Flaw::StacksBeyondCopy:
       return share(finding) +
-             " of stacks are cut, being deeper than the memory recorded: record with hotline "
-             "record, or with --call-graph dwarf,65528";
+             " of stacks are cut, being deeper than the memory recorded: hotline record copies the "
+             "most, given a low -F or a large -m; perf needs --call-graph dwarf,65528";
     case Flaw::StacksWithoutRules:
       return share(finding) +
              " of stacks are cut in code without unwind tables: give the recorded binaries with "

@@ -97,6 +97,7 @@ def test_events_that_can_flood_get_stacks_only_when_asked():
     ("-z99", "from 0 to 22"),
     ("-e duration_time", "cannot be sampled"),
     ("--off-cpu -C 0", "cannot go with -C"),
+    ("-D -1", "needs --control"),
     ("--aio", "--aio"),
 ])
 def test_wrong_use_gets_one_line(tmp_path, line, cause):

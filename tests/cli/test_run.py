@@ -37,6 +37,29 @@ def test_it_works_for_an_ordinary_user():
         assert (folder / "a.html").exists() and (folder / "a.data").exists()
 
 
+def test_an_event_that_is_no_clock_gets_shares_and_no_seconds(tmp_path):
+    need()
+    screen = hotline("run", "--no-off-cpu", "-e", "page-faults", "true", cwd=tmp_path).stdout
+    table = screen[screen.index("On the CPU, by page-faults"):screen.index("Verdict")]
+    assert "%" in table and not re.search(r"\d s ", table)
+
+
+def test_the_stacks_of_waits_do_not_pass_for_those_of_samples(tmp_path):
+    need()
+    screen = hotline("run", "--call-graph", "none", *BUSY_THEN_ASLEEP, build_shapes(tmp_path),
+                     cwd=tmp_path, status=3).stdout
+    assert "samples of" in screen and "stacks complete" not in screen
+
+
+@pytest.mark.parametrize("script, status, told", [
+    ("exit 0", 0, []), ("exit 3", 3, ["failed with exit status 3"]),
+    ("kill -KILL $$", 137, ["was ended by a signal: Killed"])])
+def test_a_command_that_fails_is_told(tmp_path, script, status, told):
+    need()
+    result = hotline("run", "sh", "-c", script, cwd=tmp_path, status=status)
+    assert re.findall("hotline: the command (.*)", result.stderr) == told
+
+
 def test_a_run_without_samples_says_so(tmp_path):
     need()
     assert "too little ran" in hotline("run", "-D", 60000, "true", cwd=tmp_path).stdout

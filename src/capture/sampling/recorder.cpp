@@ -163,6 +163,9 @@ class Recorder {
 }  // namespace
 
 RecorderResult record(const RecorderOptions& options, Tell tell_user) {
+  if (options.delay_milliseconds < 0 && options.control.empty()) {
+    fail_usage("-D -1 needs --control, or nothing would be recorded");
+  }
   return Recorder(options, tell_user).run();
 }
 

@@ -1,3 +1,4 @@
+#include <cstring>
 #include <filesystem>
 
 #include "analysis/gpu_idle/gpu_idle.h"
@@ -15,6 +16,15 @@ namespace {
 
 constexpr size_t kFunctionsShown = 10;
 constexpr size_t kWaitsShown = 4;
+
+// The profile of a command that failed early looks like that of a fast one.
+void tell_of_failure(const host::WorkloadExit& workload) {
+  if (workload.signal != 0) {
+    tell_user(fmt::format("the command was ended by a signal: {}", ::strsignal(workload.signal)));
+  } else if (workload.status != 0) {
+    tell_user(fmt::format("the command failed with exit status {}", workload.status));
+  }
+}
 
 class Run final : public Command {
  public:
@@ -81,6 +91,7 @@ class Run final : public Command {
     text::write_overview_verdict(overview, out);
     out.finish();
 
+    if (result.workload && !has_target()) tell_of_failure(*result.workload);
     for (const std::string& line : page.verdict) tell_user(line);
     if (result.misses_kernel_time) {
       tell_user("time in the kernel was not sampled; to allow it: " +
