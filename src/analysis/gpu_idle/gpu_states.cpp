@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "gpu/tracks.h"
+
 namespace hotline::analysis {
 namespace {
 
@@ -14,9 +16,7 @@ Time typical_reading_length(const Series& series) {
   std::vector<Time> lengths;
   lengths.reserve(series.readings.size());
   for (const Reading& reading : series.readings) lengths.push_back(reading.end - reading.begin);
-  const auto middle = lengths.begin() + lengths.size() / 2;
-  std::ranges::nth_element(lengths, middle);
-  return *middle;
+  return gpu::median(std::move(lengths));
 }
 
 // Sweeps over the engines' readings. Each step ends at the next edge of any of them.
