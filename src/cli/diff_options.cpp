@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <filesystem>
 
 namespace hotline::cli {
 namespace {
@@ -35,6 +36,17 @@ double rise_value(std::string_view text) {
     fail_usage("'{}' is not a percentage, such as 10 or 2.5", text);
   }
   return *percent;
+}
+
+// Counted twice, one run would pass for two that agree, and narrow the intervals.
+void refuse_repeats(std::span<const std::string> side) {
+  for (size_t run = 0; run < side.size(); ++run) {
+    for (const std::string& earlier : side.first(run)) {
+      std::error_code unreadable;  // Loading tells of that.
+      if (std::filesystem::equivalent(earlier, side[run], unreadable))
+        fail_usage("{} is given twice on one side; repeats must be separate runs", side[run]);
+    }
+  }
 }
 
 }  // namespace
@@ -90,6 +102,8 @@ void DiffOptions::settle_sides(std::span<const std::string> operands) {
     if (!operands.empty())
       fail_usage("'{}' needs a --before or an --after of its own", operands[0]);
     if (before.empty() || after.empty()) fail_usage("give both --before and --after");
+    refuse_repeats(before);
+    refuse_repeats(after);
     return;
   }
   if (operands.size() > 2) fail_usage("give two recordings, or each with --before or --after");

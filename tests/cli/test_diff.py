@@ -9,6 +9,7 @@ import pytest
 
 from support import perf_data as pd
 from support.named_recording import MILLISECOND, STACKS, NamedRecording, write_recording
+from support.page_parts import part
 from support.programs import (ROOT, compile_program, corpus_recording, hotline, hotline_json,
                               may_record, run)
 
@@ -240,9 +241,24 @@ def test_what_cannot_be_compared_is_refused(pair, tmp_path):
         ((*pair, cycles), 2, "two recordings"), (("--before", cycles), 2, "both"),
         ((*pair, "--fail-above", "nan"), 2, "percentage"), ((*pair, "-s", "parent"), 2, "parent"),
         ((*pair, "--html", pair[0]), 2, "would replace"),
+        (("--before", pair[0], "--after", pair[1], "--after", pair[1]), 2, "given twice"),
     ]:
         result = hotline("diff", *words, status=status)
         assert cause in result.stderr and result.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("other_events", [[], [pd.Event(fields=STACKS)]])
+def test_callers_are_not_compared_with_a_recording_that_has_none(tmp_path, pair, other_events):
+    flat = NamedRecording(pd.clock_event(fields=pd.USUAL), *other_events)
+    for stack, count in BEFORE.items():
+        flat.run(stack, count)
+    page = tmp_path / "diff.html"
+    result = hotline_json("diff", flat.write(tmp_path / "flat"), pair[0], "--html", page)
+    assert "total_change" not in result["functions"][0]
+    assert "only some recordings have stacks" in result["warnings"][0]
+    boxes = json.loads(part(page, "diff"))["total"]
+    assert sorted((before, after, is_red) for before, after, _, is_red in boxes) == [
+        (count * MILLISECOND, count * MILLISECOND, 0) for count in (300, 300, 400, 1000)]
 
 
 def test_a_real_recording_equals_itself_on_any_number_of_threads(tmp_path):

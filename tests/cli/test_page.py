@@ -1,26 +1,20 @@
 """`html`. The tests in web/test drive the pages that are written here in a browser."""
 
-import base64
 import json
 import platform
 import random
 import re
 import shutil
-import zlib
 
 import pytest
 
+from support.page_parts import part
 from support.perf_data import BRANCH_ANY, BRANCH_STACK, USUAL, Event, Recording
 from support.programs import HOTLINE, ROOT, compile_program, hotline, may_record, run
 from support.script_text import gpu_log, running, sample
 
 BUILD_ID = "fe" * 20
 MARKUP = "</script><img src=x onerror=alert(1)>&amp;"
-
-
-def part(page, name):
-    encoded = re.search(f'id="part-{name}">(.*?)<', page.read_text())[1]
-    return zlib.decompress(base64.b64decode(encoded))
 
 
 def write_page(folder, name, text, *words):

@@ -158,17 +158,31 @@ void put_in_order(Comparison& result, ChangeOrder order) {
   });
 }
 
+// A recording can have stacks for other events than the compared one, such as its waits.
+size_t count_runs_with_stacks(const Runs& runs) {
+  size_t count = 0;
+  for (size_t run = 0; run < runs.size(); ++run) {
+    const Profile& profile = runs.profiles[run];
+    const auto has_stacks = [&](EventId event) { return profile.events[event].has_stacks; };
+    if (!profile.samples.stack.empty() && std::ranges::all_of(runs.filters[run].events, has_stacks))
+      ++count;
+  }
+  return count;
+}
+
 }  // namespace
 
 Comparison compare(Runs& runs, std::span<symbols::Binaries* const> binaries,
                    const DiffQuery& query) {
   const MatchingRules rules{.across_rebuilds = true,
                             .keeps_modules_apart = query.grouping.has(Key::Module)};
-  const auto has_stacks = [](const Profile& profile) { return !profile.samples.stack.empty(); };
+  const size_t with_stacks = count_runs_with_stacks(runs);
+  const bool all_have_stacks = with_stacks == runs.size();
   Comparison result{.runs_before = runs.before,
                     .runs_after = runs.size() - runs.before,
                     .matching = match_code(runs.profiles, rules),
-                    .has_totals = query.totals && std::ranges::all_of(runs.profiles, has_stacks)};
+                    .has_totals = query.totals && all_have_stacks,
+                    .ignores_stacks = with_stacks > 0 && !all_have_stacks};
   // Inlining differs between builds, and self cost goes to real functions anyway.
   const auto totals = result.has_totals ? std::optional(StackView{.inlines = false}) : std::nullopt;
   result.paths = compare_paths(runs, binaries, result.matching);
@@ -193,7 +207,11 @@ Comparison compare(Runs& runs, std::span<symbols::Binaries* const> binaries,
   if (query.only_in_baseline) {
     std::erase_if(result.rows, [](const RowChange& row) { return row.total.before == 0; });
   }
-  if (query.tree) result.tree = compare_trees(selections, result.matching, estimator);
+  if (query.tree) {
+    StackView view{.inlines = false};
+    if (!all_have_stacks) view.max_depth = 1;  // Or every caller would seem new, or gone.
+    result.tree = compare_trees(selections, view, result.matching, estimator);
+  }
   put_in_order(result, query.order);
   return result;
 }

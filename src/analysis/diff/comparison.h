@@ -49,6 +49,7 @@ struct Comparison {
   Change whole;             // Of the selected samples.
   double scope_before = 0;  // 100%, whatever the filter's focus.
   bool has_totals = false;
+  bool ignores_stacks = false;             // Only some runs have them.
   std::vector<RowChange> rows;             // By self cost, with the significant changes first.
   std::vector<const RowChange*> by_total;  // With totals: the same, by those.
   std::optional<std::vector<PathChange>> paths;  // Where every run has branch records.

@@ -16,12 +16,11 @@ struct Ending {
   double period;
 };
 
-std::vector<Ending> add_run(const Selection& selection, const Matching::Places& places,
-                            PrefixTree& tree) {
+std::vector<Ending> add_run(const Selection& selection, StackView view,
+                            const Matching::Places& places, PrefixTree& tree) {
   const Profile& profile = selection.profile();
-  const Frames functions(profile, {.inlines = false}, [&](const SourceFrame& frame) {
-    return places.functions[frame.function];
-  });
+  const Frames functions(
+      profile, view, [&](const SourceFrame& frame) { return places.functions[frame.function]; });
   SampleFrames frames(profile, functions);
   std::vector<Ending> endings;
   for (size_t row = 0; row < profile.samples.size(); ++row) {
@@ -60,13 +59,13 @@ std::vector<uint32_t> wide_nodes(std::span<const PrefixTree::Node> nodes,
 
 }  // namespace
 
-std::vector<NodeChange> compare_trees(std::span<const Selection> runs, const Matching& matching,
-                                      Estimator& estimator) {
+std::vector<NodeChange> compare_trees(std::span<const Selection> runs, StackView view,
+                                      const Matching& matching, Estimator& estimator) {
   PrefixTree tree;
   std::vector<std::vector<Ending>> endings;
   endings.reserve(runs.size());
   for (size_t run = 0; run < runs.size(); ++run) {
-    endings.push_back(add_run(runs[run], matching.places[run], tree));
+    endings.push_back(add_run(runs[run], view, matching.places[run], tree));
   }
   const std::vector<PrefixTree::Node>& nodes = tree.nodes();
   const std::vector<uint32_t> kept = wide_nodes(nodes, endings);

@@ -6,6 +6,7 @@
 
 #include "analysis/diff/intervals.h"
 #include "analysis/filter.h"
+#include "analysis/frames.h"
 #include "analysis/matching/matching.h"
 
 namespace hotline::analysis {
@@ -19,7 +20,7 @@ struct NodeChange {
 
 // The root comes first, and each node is followed by all below it. Nodes that are too thin to see
 // in every run are left out, though their callers' totals include them.
-std::vector<NodeChange> compare_trees(std::span<const Selection> runs, const Matching& matching,
-                                      Estimator& estimator);
+std::vector<NodeChange> compare_trees(std::span<const Selection> runs, StackView view,
+                                      const Matching& matching, Estimator& estimator);
 
 }  // namespace hotline::analysis

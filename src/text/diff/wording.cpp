@@ -68,6 +68,9 @@ std::vector<std::string> describe_matches(const Diff& diff) {
     lines.push_back(fmt::format("the events differ: {} is compared with {}", event.name,
                                 fmt::join(event.other_names, ", ")));
   }
+  if (diff.comparison.ignores_stacks) {
+    lines.emplace_back("only some recordings have stacks, so callers are not compared");
+  }
   for (const analysis::MatchedModule& module : diff.comparison.matching.modules) {
     if (!module.other_names.empty()) {
       lines.push_back(fmt::format("{} is taken to be a build of {}",

@@ -61,7 +61,7 @@ class DiffPage {
   }
 
   private signed(value: number): string {
-    return (value < 0 ? "−" : "+") + this.amount(Math.abs(value));
+    return (value < 0 ? "−" : value > 0 ? "+" : "") + this.amount(Math.abs(value));
   }
 
   private interval([before, after, margin]: Change): string {
