@@ -20,41 +20,24 @@ bool is_device_load(const Series& series) {
   return series.role == SeriesRole::EngineBusy && !series.pid && !series.readings.empty();
 }
 
-// Each sample is spread over the time that it stands for: a wait follows its sample's time, and
-// work precedes it. What lies before the axis is left out, or it would pile up in the first step.
-void add_sample(const Samples& samples, size_t row, const Event& event, const Loads& loads,
-                std::vector<uint64_t>& sums) {
-  const Time at = std::max(samples.time[row], loads.origin) - loads.origin;
-  const std::optional<Time> length = sampled_time(event, samples.period[row]);
-  if (!length) {
-    sums[std::min<size_t>(at / loads.step, loads.steps - 1)] += samples.period[row];
-    return;
-  }
-  Time begin = event.is_waiting ? at : at - std::min(at, *length);
-  const Time end = event.is_waiting ? at + *length : at;
-  for (size_t step = begin / loads.step; begin < end && step < loads.steps; ++step) {
-    const Time until = std::min(end, (step + 1) * loads.step);
-    sums[step] += until - std::exchange(begin, until);
-  }
-}
-
-LoadLane cpu_lane(const Selection& selection, const EventSet& events, Time length,
+LoadLane cpu_lane(const Selection& selection, const EventSet& events, const Timeline& timeline,
                   const Loads& loads) {
   const Profile& profile = selection.profile();
-  const Samples& samples = profile.samples;
   const Event& first = profile.events[events.events.front()];
   const bool is_time = sampled_time(first, 1).has_value();
-  std::vector<uint64_t> sums(loads.steps);
-  for (size_t row = 0; row < samples.size(); ++row) {
-    if (!selection.contains(row) || (is_time && is_idle_task(profile.threads[samples.thread[row]])))
-      continue;
-    add_sample(samples, row, profile.events[samples.event[row]], loads, sums);
-  }
+  const Time length = timeline.recording_length;
+  const CellTable table = tally_cells(length, loads.step, [&](StintSink sink) {
+    for_each_load(selection, timeline, [&](size_t row, Stint stint) {
+      if (!is_time || !is_idle_task(profile.threads[profile.samples.thread[row]])) sink(stint);
+    });
+  });
   LoadLane lane{first.is_waiting ? "Wait" : is_time ? "CPU" : "Rate", false, is_time};
   lane.values.resize(loads.steps);
-  for (size_t step = 0; step < loads.steps && step * loads.step < length; ++step) {
+  for (size_t step = 0; step < std::min(loads.steps, table.bucket_count()); ++step) {
     const Time covered = is_time ? std::min(loads.step, length - step * loads.step) : loads.step;
-    lane.values[step] = percent(sums[step], covered);
+    const size_t cell = table.starts[step];  // There is one track, and one key.
+    const bool has_load = cell < table.starts[step + 1];
+    lane.values[step] = percent(has_load ? table.cells[cell].weight.period : 0, covered);
   }
   return lane;
 }
@@ -93,7 +76,7 @@ Loads loads_over_time(const Selection& selection, const EventSet& events, size_t
   if (timeline.recording_length == 0) return {};
   Loads loads{timeline.origin, step_for(timeline.length, std::max<size_t>(most_steps, 2))};
   loads.steps = (timeline.length - 1) / loads.step + 1;
-  loads.lanes.push_back(cpu_lane(selection, events, timeline.recording_length, loads));
+  loads.lanes.push_back(cpu_lane(selection, events, timeline, loads));
   for (const std::string& device : gpus_of(profile)) {
     loads.lanes.push_back(gpu_lane(profile, device, loads));
   }

@@ -20,6 +20,12 @@ inline std::optional<Time> sampled_time(const Event& event, uint64_t period) {
   return static_cast<Time>(*event.seconds_per_sample * kNanosPerSecond);
 }
 
+// Spreads each selected sample over the time that it stands for, and weighs it by that where it is
+// known: a wait follows its sample, and work precedes it. What lies off the axis is left out, or it
+// would pile up at the ends.
+void for_each_load(const Selection& selection, const Timeline& timeline,
+                   FunctionRef<void(size_t row, Stint)> visit);
+
 // Borrows both arguments.
 class Tracks {
  public:
@@ -34,11 +40,11 @@ class Tracks {
 
   // Periods by each sample's key, without the samples of kNoKey. A wait spreads over its length.
   CellTable tally(std::span<const uint32_t> key_of_row, Time step) const;
-  // Each sample spread over the time that it stands for, and weighed by that where it is known.
+  // Of for_each_load().
   CellTable tally_load(Time step) const;
 
  private:
-  Stint stint_of(size_t row) const;
+  uint32_t track_of(size_t row) const;
 
   const Profile& profile_;
   const Timeline& timeline_;

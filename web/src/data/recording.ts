@@ -32,6 +32,8 @@ export interface Recording {
   idle: Cells;
   /** For each of `run.listed`. */
   listings: Listing[];
+  /** By measure and thread. Unlike `load`, they hold what samples stand for off the axis. */
+  threadWeights: Float64Array[];
   /** Heaviest first. */
   processes: Process[];
   processOfThread: Uint32Array;
@@ -45,12 +47,15 @@ export function measureOfTrack(run: Run, track: number): number {
   return track % run.measures.length;
 }
 
-function groupProcesses(run: Run, load: Cells): Process[] {
-  const weights = new Float64Array(run.threads.length);
-  load.track.forEach((track, group) => {
-    if (measureOfTrack(run, track) !== 0) return;
-    weights[threadOfTrack(run, track)] += load.groups.weight[group];
+function weighThreads(run: Run, cells: Cells): Float64Array[] {
+  const weights = run.measures.map(() => new Float64Array(run.threads.length));
+  cells.track.forEach((track, group) => {
+    weights[measureOfTrack(run, track)][threadOfTrack(run, track)] += cells.groups.weight[group];
   });
+  return weights;
+}
+
+function groupProcesses(run: Run, weights: Float64Array): Process[] {
   const byName = new Map<string, Process>();
   run.threads.forEach(({ process: name, pid }, thread) => {
     const process: Process = byName.get(name) ?? { name, threads: [], pids: new Set(), weight: 0 };
@@ -77,8 +82,9 @@ export async function loadRecording(run: Run): Promise<Recording> {
     readCells("idle"),
     readJsonPart<Listing[]>("listings"),
   ]);
-  const processes = groupProcesses(run, load);
+  const threadWeights = weighThreads(run, down.cells);
+  const processes = groupProcesses(run, threadWeights[0]);
   const processOfThread = new Uint32Array(run.threads.length);
   processes.forEach(({ threads }, rank) => threads.forEach((at) => (processOfThread[at] = rank)));
-  return { run, down, up, load, code, idle, listings, processes, processOfThread };
+  return { run, down, up, load, code, idle, listings, threadWeights, processes, processOfThread };
 }

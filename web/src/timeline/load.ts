@@ -73,9 +73,10 @@ export class Load {
     return loadText(this.measure, weight / this.cells.step / 1e9);
   }
 
-  totalText(): string {
-    const weight = this.weightWithin({ from: 0, to: Infinity });
+  /** `weight` is that of its samples. */
+  totalText(weight: number): string {
+    if (this.measure.isTime) return duration(weight / 1e9);
     if (!this.measure.loadIsTime) return figure(weight);
-    return (this.measure.isTime ? "" : "≈ ") + duration(weight / 1e9);
+    return "≈ " + duration(this.weightWithin({ from: 0, to: Infinity }) / 1e9);
   }
 }

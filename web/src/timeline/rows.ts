@@ -123,6 +123,7 @@ function processRows({ run, recording, selection }: Page): Row[] {
   const waits = run.measures.findIndex((measure) => measure.isWaiting);
   if (waits >= 0 && waits !== measures[0]) measures.push(waits);
   const groups = measures.map((measure) => groupsByThread(recording, measure));
+  const weights = recording.threadWeights[measures[0]];
 
   const loadRow = (threads: number[], colour: string) => {
     const loads = measures.map((measure, at) => {
@@ -131,7 +132,7 @@ function processRows({ run, recording, selection }: Page): Row[] {
     });
     return {
       colour,
-      detail: loads[0].totalText(),
+      detail: loads[0].totalText(threads.reduce((sum, thread) => sum + weights[thread], 0)),
       paint: (plot: Plot) => {
         if (run.gpus.length === 1) shadeIdle(plot, run.gpus[0], "idle-faint");
         paintLoad(plot, loads[0], loads.at(1), colour);

@@ -32,7 +32,7 @@ export function withUnit(value: number, unit: string): string {
 }
 
 export function duration(seconds: number): string {
-  if (seconds >= 1 || seconds === 0) return `${seconds.toFixed(seconds >= 100 ? 1 : 2)} s`;
+  if (seconds >= 0.99995 || seconds === 0) return `${seconds.toFixed(seconds >= 100 ? 1 : 2)} s`;
   if (seconds < 1e-6) return "under 1 µs";
   return seconds >= 1e-3 ? `${figure(seconds * 1e3)} ms` : `${figure(seconds * 1e6)} µs`;
 }
