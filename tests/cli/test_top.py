@@ -1,6 +1,8 @@
 """`top` on real processes, and the browser of `gpu top` on a described machine."""
 
+import os
 import re
+import signal
 import subprocess
 import threading
 import time
@@ -98,6 +100,13 @@ def test_old_samples_fade_and_a_pause_holds_the_screen(browse, phases):
     phases.kill()
     screen.shows("ended")
     assert screen.press("q").exit_status() == 0
+
+
+def test_the_terminal_is_restored_after_a_signal_that_the_recorder_handles(browse, phases):
+    screen = browse("top", "-p", phases.pid, *CLOCK, "-g")
+    screen.selects("before")
+    os.kill(screen.pid(), signal.SIGBUS)
+    assert screen.exit_status() == 128 + signal.SIGBUS
 
 
 def test_gpu_load_stands_beside_cpu_load(browse, phases, gpu):

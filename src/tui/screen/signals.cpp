@@ -20,6 +20,7 @@ struct {
   std::array<char, 256> farewell{};
   std::atomic<size_t> farewell_size = 0;
   std::atomic<int> pipe = -1;
+  void (*mend_bus_error)(int, siginfo_t*, void*) = nullptr;
 } for_handlers;
 
 void restore_and_die(int number) {
@@ -29,6 +30,14 @@ void restore_and_die(int number) {
   }
   std::signal(number, SIG_DFL);
   std::raise(number);
+}
+
+// The recorder mends some bus errors. On the others it gives up, by putting the default back.
+void mend_or_die(int number, siginfo_t* fault, void* context) {
+  for_handlers.mend_bus_error(number, fault, context);
+  struct sigaction now{};
+  ::sigaction(number, nullptr, &now);
+  if (now.sa_handler == SIG_DFL) restore_and_die(number);
 }
 
 void hand_on(int number) {
@@ -64,10 +73,17 @@ Signals::~Signals() {
 // One that is ignored, as under nohup, stays so.
 void Signals::catch_signal(int number, void (*handler)(int)) {
   struct sigaction before{};
-  if (::sigaction(number, nullptr, &before) != 0 || before.sa_handler != SIG_DFL) return;
-  struct sigaction action{};
-  action.sa_handler = handler;
-  action.sa_flags = SA_RESTART;
+  if (::sigaction(number, nullptr, &before) != 0) return;
+  struct sigaction action = before;
+  if (before.sa_handler == SIG_DFL) {
+    action.sa_handler = handler;
+    action.sa_flags = SA_RESTART;
+  } else if (number == SIGBUS && (before.sa_flags & SA_SIGINFO) != 0) {
+    for_handlers.mend_bus_error = before.sa_sigaction;
+    action.sa_sigaction = mend_or_die;
+  } else {
+    return;
+  }
   if (::sigaction(number, &action, nullptr) == 0) before_.emplace_back(number, before);
 }
 

@@ -26,6 +26,7 @@ void read_zeros_past_truncation() {
     if (fault->si_code != BUS_ADRERR ||
         ::mmap(start, page, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != start) {
       std::signal(SIGBUS, SIG_DFL);
+      std::raise(SIGBUS);
     }
   };
   ::sigaction(SIGBUS, &action, nullptr);
