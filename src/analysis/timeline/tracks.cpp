@@ -30,7 +30,7 @@ void for_each_load(const Selection& selection, const Timeline& timeline,
     if (time && event.unit == EventUnit::Count) {
       // While the kernel still searches for the period, samples come faster than their rate.
       Table<ThreadId, Time>& lasts = last_times[samples.event[row].value];
-      if (lasts.size() == 0) lasts = Table<ThreadId, Time>(profile.threads.size());
+      if (lasts.empty()) lasts = Table<ThreadId, Time>(profile.threads.size());
       const Time last = std::exchange(lasts[samples.thread[row]], stint.begin);
       if (last <= stint.begin) time = std::min(*time, stint.begin - last);
     }
