@@ -116,7 +116,7 @@ class Writer {
                       cell_if(has_times, profile_.last_sample_time),
                       cell_if(has_times && origin.clock_reference,
                               clock.wall_nanos + (profile_.first_sample_time - clock.time)),
-                      profile_.diagnostics.lost_samples);
+                      cell_if(source_.tells_losses, profile_.diagnostics.lost_samples));
         });
   }
 

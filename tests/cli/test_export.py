@@ -208,3 +208,11 @@ def test_wrong_use_leaves_files_alone(tmp_path):
     ]:
         assert cause in hotline("export", data, *words, status=status).stderr
     assert old.read_text() == "old" and len(list(tmp_path.iterdir())) == 2
+
+
+def test_losses_are_unknown_for_text(tmp_path):
+    (tmp_path / "folded").write_text("main;parse 30\n")
+    write_recording(tmp_path / "binary", {"main;parse": 30})
+    hotline("export", "--format", "tables", "-o", "fleet", "folded", "binary", cwd=tmp_path)
+    rows = table(tmp_path / "fleet", "recordings")
+    assert {row["file"]: row["lost_samples"] for row in rows} == {"folded": "", "binary": "0"}

@@ -87,7 +87,8 @@ class ExportCommand : public Command {
       if (!selects_some(selection))
         notes_.push_back(name_of(input) + ": " + why_empty(profile, filter));
       progress_.stage("writing the tables");
-      exports::write_tables({selection, analysis::event_sets(selection), view_, name_of(input)},
+      exports::write_tables({selection, analysis::event_sets(selection), view_, name_of(input),
+                             !inputs_[input].is_text()},
                             path_);
       inputs_.close(input);
     }
