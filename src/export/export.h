@@ -18,7 +18,6 @@ struct Source {
   std::span<const analysis::EventSet> events;
   analysis::StackView view;
   std::string title;
-  bool tells_losses = true;  // Text does not say how many samples were lost.
 
   const Profile& profile() const { return selection.profile(); }
   bool is_time(const analysis::EventSet& set) const {

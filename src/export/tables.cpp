@@ -109,14 +109,14 @@ class Writer {
         "recordings",
         "file,command,kernel,cpu_model,first_time_ns,last_time_ns,first_unix_ns,lost_samples", 1, 1,
         [&](size_t, size_t, TextBuffer& text) {
-          text.format("{},{},{},{},{},{},{},{}\n", cell(source_.title),
-                      cell(fmt::format("{}", fmt::join(origin.command, " "))),
-                      cell(origin.kernel_release), cell(origin.cpu_model),
-                      cell_if(has_times, profile_.first_sample_time),
-                      cell_if(has_times, profile_.last_sample_time),
-                      cell_if(has_times && origin.clock_reference,
-                              clock.wall_nanos + (profile_.first_sample_time - clock.time)),
-                      cell_if(source_.tells_losses, profile_.diagnostics.lost_samples));
+          text.format(
+              "{},{},{},{},{},{},{},{}\n", cell(source_.title),
+              cell(fmt::format("{}", fmt::join(origin.command, " "))), cell(origin.kernel_release),
+              cell(origin.cpu_model), cell_if(has_times, profile_.first_sample_time),
+              cell_if(has_times, profile_.last_sample_time),
+              cell_if(has_times && origin.clock_reference,
+                      clock.wall_nanos + (profile_.first_sample_time - clock.time)),
+              cell_if(profile_.diagnostics.tells_losses, profile_.diagnostics.lost_samples));
         });
   }
 

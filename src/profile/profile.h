@@ -44,6 +44,7 @@ struct Origin {
 // What keeps a profile from being the whole truth.
 struct Diagnostics {
   std::vector<std::string> warnings;  // Damage to the file, a line each.
+  bool tells_losses = true;           // False for text, which does not say what was lost.
   uint64_t lost_records = 0;          // Dropped by the kernel because a ring was full.
   uint64_t lost_samples = 0;          // The best count of the samples that are missing.
   uint64_t throttles = 0;

@@ -129,3 +129,9 @@ def test_perfs_text_and_our_folded_stacks_agree_with_the_recording(tmp_path):
     assert rows(text, "comm,symbol")[key] == rows(data, "comm,symbol")[key]
     stacks = folded(data)
     assert folded(saved(tmp_path, "\n".join(stacks))) == stacks
+
+
+def test_text_does_not_claim_that_nothing_was_lost(tmp_path):
+    path = saved(tmp_path, FOLDED)
+    assert hotline_json("report", "-i", path)["lost_samples"] is None
+    assert "# Total Lost Samples: unknown\n" in hotline("report", "-i", path).stdout

@@ -10,7 +10,7 @@ from support.perf_data import CALLCHAIN, USUAL, Event, Recording, counted
 from support.programs import compile_program, hotline, run
 
 LOAD_ADDRESS = 0x7000_0000_0000
-PID = 7
+PID = 7_000_007  # Above any real one, whose namespaces perf would enter.
 
 
 def tool(name):

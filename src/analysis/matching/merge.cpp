@@ -73,6 +73,7 @@ class Merger {
     add_samples(part, first_location);
     add_stacks(part.stacks, first_location);
     add_series(part);
+    whole_.diagnostics.tells_losses &= part.diagnostics.tells_losses;
     whole_.diagnostics.lost_samples += part.diagnostics.lost_samples;
     std::ranges::move(part.diagnostics.warnings, std::back_inserter(whole_.diagnostics.warnings));
   }

@@ -87,8 +87,7 @@ class ExportCommand : public Command {
       if (!selects_some(selection))
         notes_.push_back(name_of(input) + ": " + why_empty(profile, filter));
       progress_.stage("writing the tables");
-      exports::write_tables({selection, analysis::event_sets(selection), view_, name_of(input),
-                             !inputs_[input].is_text()},
+      exports::write_tables({selection, analysis::event_sets(selection), view_, name_of(input)},
                             path_);
       inputs_.close(input);
     }

@@ -186,6 +186,7 @@ class SampleTables {
 
 Profile assemble(std::span<TextPiece> pieces, FunctionRef<TextFrame(std::string_view)> describe) {
   Profile profile;
+  profile.diagnostics.tells_losses = false;
   Column<LocationId> nowhere;
   nowhere.push_back(locate_frames(pieces, describe, profile));
   SampleTables tables(profile);

@@ -159,7 +159,8 @@ void write_csv_heading(const Report& report, Output& out) {
 void write_report_json(const Report& report, std::span<const std::string> verdict, Output& out) {
   JsonWriter json(out);
   json.begin_object();
-  json.field("lost_samples", report.profile.diagnostics.lost_samples);
+  const Diagnostics& told = report.profile.diagnostics;
+  json.field("lost_samples", known_if(told.tells_losses, told.lost_samples));
   json.key("warnings").begin_array();
   for (const std::string& line : report.profile.diagnostics.warnings) json.value(line);
   for (const std::string& line : verdict) json.value(line);

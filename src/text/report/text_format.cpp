@@ -149,7 +149,9 @@ void write_report_text(const Report& report, Output& out) {
     for (const std::string& constant : report.style.constants) {
       out.format("# {}\n", printable(constant));
     }
-    out.format("#\n# Total Lost Samples: {}\n#\n", report.profile.diagnostics.lost_samples);
+    const Diagnostics& told = report.profile.diagnostics;
+    out.format("#\n# Total Lost Samples: {}\n#\n",
+               told.tells_losses ? std::to_string(told.lost_samples) : "unknown");
   }
   for (size_t index = 0; index < report.tables.size(); ++index) write_table(report, index, out);
 }
