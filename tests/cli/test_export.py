@@ -11,7 +11,7 @@ from support import perf_data as pd
 from support.exports import (READERS, Pprof, export, exported_stacks, pprof_stacks, summed, table,
                              trace_events)
 from support.named_recording import MILLISECOND, STACKS, NamedRecording, write_recording
-from support.naming import build_id_of, record_functions
+from support.naming import PID, build_id_of, record_functions
 from support.programs import compile_program, corpus_recording, hotline, hotline_json
 from support.script_text import gpu_log
 
@@ -99,7 +99,8 @@ def test_pprof_has_lines_inlines_mappings_and_labels(tmp_path):
     assert profile.lines(sample) == [("outer", str(source), 3), ("inner", str(source), 2)]
     assert [profile.text(profile.mappings[1], field) for field in (5, 6)] == [
         str(program), build_id_of(program)]
-    assert profile.labels(sample).items() >= {"comm": "app", "pid": "7", "tid": "7"}.items()
+    labels = {"comm": "app", "pid": str(PID), "tid": str(PID)}
+    assert profile.labels(sample).items() >= labels.items()
     assert profile.types == [("samples", "count"), ("cycles", "count")]
     assert exported_stacks("pprof", tmp_path, data, "--no-inline") == {("outer",): 1000}
 
