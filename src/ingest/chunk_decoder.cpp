@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "notes/stack_counts.h"
 #include "process/task_records.h"
 
 namespace hotline::ingest {
@@ -159,7 +160,7 @@ void ChunkDecoder::finish(const perfdata::Chunk& chunk, const DecodedChunk& deco
 void ChunkDecoder::hand_over(Profile& profile) {
   profile.stacks.storage.push_back(std::move(frames_));
   profile.samples.branches.storage.push_back(std::move(branches_));
-  add_stack_counts(stack_reader_.counts(), profile.diagnostics);
+  notes::add_stack_counts(stack_reader_.counts(), profile.diagnostics);
 }
 
 }  // namespace hotline::ingest

@@ -5,7 +5,7 @@
 #include "base/parallel.h"
 #include "base/words.h"
 #include "ingest/description.h"
-#include "ingest/stack_reader.h"
+#include "notes/stack_counts.h"
 
 namespace hotline::ingest {
 namespace {
@@ -104,7 +104,8 @@ void judge_callchains(const perfdata::Attributes& attributes, const notes::Notes
       ++(is_too_deep ? count.stacks_beyond_limit : count.stacks_without_pointers);
     }
   });
-  for (const Diagnostics* count : counts.all()) add_stack_counts(*count, profile.diagnostics);
+  for (const Diagnostics* count : counts.all())
+    notes::add_stack_counts(*count, profile.diagnostics);
 }
 
 }  // namespace hotline::ingest

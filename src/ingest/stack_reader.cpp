@@ -95,12 +95,4 @@ void StackReader::end_user_stack(StackEnding ending) {
   if (ending != StackEnding::ThreadEntry) frames_.push_back(locator_.cut_marker());
 }
 
-void add_stack_counts(const Diagnostics& part, Diagnostics& total) {
-  total.user_stacks += part.user_stacks;
-  total.stacks_beyond_copy += part.stacks_beyond_copy;
-  total.stacks_without_rules += part.stacks_without_rules;
-  total.stacks_beyond_limit += part.stacks_beyond_limit;
-  total.stacks_without_pointers += part.stacks_without_pointers;
-}
-
 }  // namespace hotline::ingest

@@ -45,6 +45,4 @@ class StackReader {
   Diagnostics counts_;
 };
 
-void add_stack_counts(const Diagnostics& part, Diagnostics& total);
-
 }  // namespace hotline::ingest

@@ -13,4 +13,12 @@ inline void count_stack(StackEnding ending, Diagnostics& counts) {
   if (ending == StackEnding::BeyondLimit) ++counts.stacks_beyond_limit;
 }
 
+inline void add_stack_counts(const Diagnostics& part, Diagnostics& total) {
+  total.user_stacks += part.user_stacks;
+  total.stacks_beyond_copy += part.stacks_beyond_copy;
+  total.stacks_without_rules += part.stacks_without_rules;
+  total.stacks_beyond_limit += part.stacks_beyond_limit;
+  total.stacks_without_pointers += part.stacks_without_pointers;
+}
+
 }  // namespace hotline::notes

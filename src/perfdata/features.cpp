@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/path.h"
 
 namespace hotline::perfdata {
 namespace {
@@ -108,7 +109,7 @@ std::string* text_field(Features& features, Feature feature) {
 
 bool BuildIdEntry::is_kernel() const {
   // Where the recorder found a vmlinux, it lists the kernel under that file's path.
-  const std::string_view file = std::string_view(path).substr(path.rfind('/') + 1);
+  const std::string_view file = base_name(path);
   return cpu_mode == PERF_RECORD_MISC_KERNEL && (file == kKernelPath || file.starts_with("vmlinu"));
 }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/path.h"
+
 namespace hotline::process {
 namespace {
 
@@ -11,8 +13,6 @@ using perfdata::kKernelPath;
 
 // A path that a build rewrites thousands of times is compared with its latest versions only.
 constexpr size_t kVersionsCompared = 16;
-
-std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 bool has_no_file(std::string_view path) {
   // The last is how .NET maps its JIT code twice, to write it and to run it.

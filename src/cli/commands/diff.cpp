@@ -1,5 +1,6 @@
 #include "text/diff/diff.h"
 
+#include "base/path.h"
 #include "cli/commands.h"
 #include "cli/diff_options.h"
 #include "cli/filter_options.h"
@@ -94,7 +95,7 @@ class DiffCommand : public Command {
 
   void write_page(const text::Diff& diff, std::vector<std::string> notes, Output& page) const {
     const auto side = [](const std::vector<std::string>& paths) {
-      const std::string first = paths[0].substr(paths[0].rfind('/') + 1);
+      const std::string first(base_name(paths[0]));
       return paths.size() == 1 ? first : fmt::format("{} and {} more", first, paths.size() - 1);
     };
     const auto name_of = [&](const auto& label) { return text::row_name(label, diff.grouping); };

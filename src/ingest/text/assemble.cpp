@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "base/parallel.h"
+#include "base/path.h"
 #include "ingest/description.h"
 
 namespace hotline::ingest {
@@ -17,7 +18,7 @@ constexpr std::string_view kUnknown = "[unknown]";
 
 Module module_at(std::string_view path) {
   if (path.empty()) return {std::string(kUnknown), std::string(kUnknown), ModuleKind::Unmapped};
-  Module module{std::string(path), std::string(path.substr(path.rfind('/') + 1))};
+  Module module{std::string(path), std::string(base_name(path))};
   if (path.starts_with("[kernel") || module.name.starts_with("vmlinux")) {
     module.kind = ModuleKind::Kernel;
   } else if (path.ends_with(".ko") || path.find(".ko.") != std::string_view::npos) {

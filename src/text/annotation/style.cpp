@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/path.h"
 #include "base/printable.h"
 
 namespace hotline::text {
@@ -28,7 +29,7 @@ void add_event_columns(FigureColumns& columns, const analysis::Annotation& annot
 void put_source_place(TextBuffer& out, const analysis::SourceLevel& level,
                       const AnnotationStyle& style) {
   const std::string_view file = level.file.empty() ? "??" : level.file;
-  out.put(printable(style.full_paths ? file : file.substr(file.rfind('/') + 1)));
+  out.put(printable(style.full_paths ? file : base_name(file)));
   out.put(':');
   level.line == 0 ? out.put('?') : out.decimal(level.line);
 }

@@ -1,5 +1,6 @@
 #include "text/report/labels.h"
 
+#include "base/path.h"
 #include "base/printable.h"
 #include "text/branches/labels.h"
 
@@ -88,7 +89,7 @@ std::string_view source_file_name(const Profile& profile, SourceFileId file,
                                   const LabelStyle& style) {
   if (!file.valid()) return "[unknown]";
   const std::string_view path = profile.source_files[file];
-  return style.full_source_paths ? path : path.substr(path.rfind('/') + 1);
+  return style.full_source_paths ? path : base_name(path);
 }
 
 void put_function(TextBuffer& out, const Function& function, const LabelStyle& style) {

@@ -1,6 +1,7 @@
 #include "text/script/code_text.h"
 
 #include "base/parallel.h"
+#include "base/path.h"
 #include "base/printable.h"
 
 namespace hotline::text {
@@ -101,7 +102,7 @@ class Renderer {
     out_.put("\n  ");
     if (source != nullptr && source->file.valid() && source->line != 0) {
       const std::string_view path = profile_.source_files[source->file];
-      out_.format("{}:{}", printable(path.substr(path.rfind('/') + 1)), source->line);
+      out_.format("{}:{}", printable(base_name(path)), source->line);
     } else {
       out_.format("{}[{:x}]", printable(profile_.modules[location.module].name),
                   location.offset.value);

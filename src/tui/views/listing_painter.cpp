@@ -6,6 +6,7 @@
 
 #include "analysis/annotation/lookup.h"
 #include "analysis/annotation/source_changes.h"
+#include "base/path.h"
 #include "base/words.h"
 #include "tui/screen/folding.h"
 #include "tui/shell/widgets.h"
@@ -27,7 +28,7 @@ std::string_view flow_mark(const AnnotatedInstruction& instruction, uint32_t ind
 }
 
 std::string place_of(const analysis::SourceLevel& level) {
-  const std::string_view file = level.file.substr(level.file.rfind('/') + 1);
+  const std::string_view file = base_name(level.file);
   return fmt::format("{}:{}", file.empty() ? "??" : file,
                      level.line == 0 ? "?" : std::to_string(level.line));
 }

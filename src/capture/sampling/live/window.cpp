@@ -4,6 +4,7 @@
 #include <map>
 #include <tuple>
 
+#include "notes/stack_counts.h"
 #include "process/module_catalog.h"
 #include "symbols/naming.h"
 
@@ -110,12 +111,9 @@ class SampleWriter {
 
  private:
   static void add_counts(const Diagnostics& part, Diagnostics& total) {
-    for (const auto count :
-         {&Diagnostics::lost_samples, &Diagnostics::throttles, &Diagnostics::user_stacks,
-          &Diagnostics::stacks_beyond_copy, &Diagnostics::stacks_without_rules,
-          &Diagnostics::stacks_beyond_limit}) {
-      total.*count += part.*count;
-    }
+    total.lost_samples += part.lost_samples;
+    total.throttles += part.throttles;
+    notes::add_stack_counts(part, total);
   }
 
   std::vector<ThreadId> thread_ids(const Interval& interval) {
