@@ -1,6 +1,7 @@
 """Recording with hotline, as root or as an ordinary user, and taking its stacks apart."""
 
 import contextlib
+import fcntl
 import functools
 import os
 import re
@@ -68,7 +69,9 @@ def ordinary_user():
     if paranoid != 2:
         pytest.skip(f"perf_event_paranoid is {paranoid}, not 2")
     need()
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory() as name, open(__file__) as lock:
+        # One user's recorders share one allowance of locked memory, so these tests take turns.
+        fcntl.flock(lock, fcntl.LOCK_EX)
         os.chmod(name, 0o777)
         yield Path(name), (*(NOBODY if os.geteuid() == 0 else ()), shutil.copy(HOTLINE, name))
 
