@@ -29,6 +29,9 @@ struct CommandEntry {
   Operands operands = Operands::None;
   std::string_view operand_usage;  // "[--] COMMAND..."
   std::unique_ptr<Command> (*make)() = nullptr;
+
+  // The number of words in the name.
+  size_t name_size() const { return name.find(' ') == name.npos ? 1 : 2; }
 };
 
 template <typename T>
@@ -38,6 +41,10 @@ std::unique_ptr<Command> make_command() {
 
 // In the order in which help lists them.
 std::vector<CommandEntry> all_commands();
+
+// The command whose name `words` begin with, the longer name first; or null.
+const CommandEntry* find_command(std::span<const CommandEntry> commands,
+                                 std::span<const std::string> words);
 
 // Runs the command that `words` name, and turns any failure into one line and an exit status.
 int run_command_line(std::span<const std::string> words);

@@ -1,5 +1,7 @@
 #include "cli/commands.h"
 
+#include <algorithm>
+
 namespace hotline::cli {
 
 std::vector<CommandEntry> all_commands() {
@@ -30,7 +32,20 @@ std::vector<CommandEntry> all_commands() {
       gpu_report_command(),
       gpu_top_command(),
       gpu_record_command(),
+
+      completion_command(),
   };
+}
+
+const CommandEntry* find_command(std::span<const CommandEntry> commands,
+                                 std::span<const std::string> words) {
+  const CommandEntry* found = nullptr;
+  for (const CommandEntry& entry : commands) {
+    if (entry.name_size() > words.size()) continue;
+    if (!std::ranges::equal(split_words(entry.name, " "), words.first(entry.name_size()))) continue;
+    if (found == nullptr || entry.name_size() > found->name_size()) found = &entry;
+  }
+  return found;
 }
 
 }  // namespace hotline::cli

@@ -7,6 +7,7 @@ namespace hotline::cli {
 
 CommandEntry annotate_command();
 CommandEntry buildid_list_command();
+CommandEntry completion_command();
 CommandEntry doctor_command();
 CommandEntry diff_command();
 CommandEntry evlist_command();

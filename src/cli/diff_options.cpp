@@ -13,17 +13,20 @@ namespace {
 using analysis::ChangeOrder;
 using analysis::Key;
 
+constexpr auto kKeyNames = std::to_array<std::string_view>(
+    {"comm", "pid", "tid", "dso", "symbol", "srcline", "srcfile", "cpu"});
+constexpr auto kOrderNames =
+    std::to_array<std::string_view>({"delta-abs", "delta", "ratio", "cycles"});
+
 std::vector<Key> read_keys(std::string_view list) {
-  constexpr auto kNames = std::to_array<std::string_view>(
-      {"comm", "pid", "tid", "dso", "symbol", "srcline", "srcfile", "cpu"});
   constexpr std::array kKeys{Key::Comm,     Key::Thread,     Key::Thread,     Key::Module,
                              Key::Function, Key::SourceLine, Key::SourceFile, Key::Cpu};
   std::vector<Key> keys;
   for (const std::string_view word : split_words(list, ", ")) {
-    const auto* const whole = std::ranges::find_if(kNames, [&](std::string_view name) {
+    const auto* const whole = std::ranges::find_if(kKeyNames, [&](std::string_view name) {
       return absl::StartsWithIgnoreCase(std::string(name), std::string(word));
     });
-    const Key key = kKeys[choice_index(whole == kNames.end() ? word : *whole, kNames)];
+    const Key key = kKeys[choice_index(whole == kKeyNames.end() ? word : *whole, kKeyNames)];
     if (std::ranges::count(keys, key) == 0) keys.push_back(key);
   }
   if (keys.empty()) fail_usage("the list is empty");
@@ -61,13 +64,11 @@ OptionTable DiffOptions::options(OptionTable shared) {
     }
   }
   const auto compute = [this](std::string_view value) {
-    constexpr auto kNames =
-        std::to_array<std::string_view>({"delta-abs", "delta", "ratio", "cycles"});
     constexpr std::array kOrders{ChangeOrder::Size, ChangeOrder::Rise, ChangeOrder::Ratio,
                                  ChangeOrder::Size};
-    const size_t choice = choice_index(value, kNames);
+    const size_t choice = choice_index(value, kOrderNames);
     query.order = kOrders[choice];
-    style.only_paths = kNames[choice] == "cycles";
+    style.only_paths = kOrderNames[choice] == "cycles";
   };
   return OptionTable{
              {"--before FILE", "A run before the change; may be repeated", append_text(before)},
@@ -82,9 +83,11 @@ OptionTable DiffOptions::options(OptionTable shared) {
              {"--html PAGE", "Also write a differential flame graph", store_text(page_path)},
              {"--all", "List the changes within noise too", set(style.shows_noise)},
              {"-c, --compute KIND",
-              "Order by delta-abs (the default), delta or ratio; cycles shows only paths", compute},
+              "Order by delta-abs (the default), delta or ratio; cycles shows only paths",
+              Choice{{kOrderNames.begin(), kOrderNames.end()}, compute}},
              {"-s, --sort KEYS", "Group by comm, pid, tid, dso, symbol, srcline, srcfile, cpu",
-              [this](std::string_view list) { query.grouping.keys = read_keys(list); }},
+              Choice{{kKeyNames.begin(), kKeyNames.end()},
+                     [this](std::string_view list) { query.grouping.keys = read_keys(list); }}},
              {"--children", "Compare totals with callees too (the default)", set(query.totals)},
              {"--no-children", "Compare self cost only", set(query.totals, false)},
              {"-b, --baseline-only", "Leave out what is new", set(query.only_in_baseline)},

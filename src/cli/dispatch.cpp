@@ -27,18 +27,13 @@ std::string overview(std::span<const CommandEntry> commands, std::string_view gr
     if (entry.name.starts_with(group))
       text += fmt::format("  {:<14}{}\n", entry.name, entry.summary);
   }
-  return text + "\n'hotline COMMAND --help' lists a command's options.\n";
-}
-
-const CommandEntry* find_command(std::span<const CommandEntry> commands, std::string_view name) {
-  const auto found = std::ranges::find(commands, name, &CommandEntry::name);
-  return found == commands.end() ? nullptr : &*found;
+  return text + "\n'hotline COMMAND --help' lists a command's options; 'man hotline' has more.\n";
 }
 
 int run_entry(const CommandEntry& entry, std::span<const std::string> words) {
   const std::unique_ptr<Command> command = entry.make();
   OptionTable table = command->options();
-  table.push_back({"-h, --help", "Show this help", [](std::string_view) { throw HelpWanted(); }});
+  table.push_back(help_option([](std::string_view) { throw HelpWanted(); }));
   std::vector<std::string> operands;
   try {
     operands = parse_options(table, entry.operands, words);
@@ -70,12 +65,8 @@ int dispatch(std::vector<std::string> words) {
     return print("hotline " HOTLINE_VERSION "\n");
   }
 
-  const std::string two_words = words.size() > 1 ? words[0] + " " + words[1] : words[0];
-  if (const auto* entry = find_command(commands, two_words); entry != nullptr && words.size() > 1) {
-    return run_entry(*entry, std::span(words).subspan(2));
-  }
-  if (const auto* entry = find_command(commands, words[0])) {
-    return run_entry(*entry, std::span(words).subspan(1));
+  if (const CommandEntry* const entry = find_command(commands, words)) {
+    return run_entry(*entry, std::span(words).subspan(entry->name_size()));
   }
   const std::string group = words[0] + " ";
   const bool is_group = std::ranges::any_of(
@@ -86,7 +77,7 @@ int dispatch(std::vector<std::string> words) {
   std::vector<std::string_view> names;
   names.reserve(commands.size());
   for (const CommandEntry& entry : commands) names.push_back(entry.name);
-  const std::string& typed = is_group ? two_words : words[0];
+  const std::string typed = is_group ? group + words[1] : words[0];
   fail_usage("unknown command '{}'{}", typed, suggest_nearest(typed, names));
 }
 

@@ -6,38 +6,17 @@
 
 #include <algorithm>
 
+#include "cli/option_spelling.h"
+
 namespace hotline::cli {
 namespace {
 
-enum class Value : uint8_t { None, Required, Optional, Attached };
+using Value = Spelling::Value;
 
-struct Spelling {
-  char letter = 0;
-  std::string name;
-  Value value = Value::None;
-
-  explicit Spelling(std::string_view text) {
-    if (!text.starts_with("--")) {
-      letter = text[1];
-      text.remove_prefix(text.substr(2).starts_with(", ") ? 4 : 2);
-    }
-    const size_t end = std::min(text.find_first_of(" ["), text.size());
-    if (end > 0) name = text.substr(2, end - 2);
-    text.remove_prefix(end);
-    if (text.starts_with('[')) {
-      value = Value::Attached;
-    } else if (!text.empty()) {
-      value = text.starts_with(" [") && text.ends_with(']') ? Value::Optional : Value::Required;
-    }
-  }
-
-  int argument_kind() const {
-    if (value == Value::None) return no_argument;
-    return value == Value::Required ? required_argument : optional_argument;
-  }
-
-  std::string shown() const { return name.empty() ? std::string{'-', letter} : "--" + name; }
-};
+int argument_kind(const Spelling& spelling) {
+  if (spelling.value == Value::None) return no_argument;
+  return spelling.value == Value::Required ? required_argument : optional_argument;
+}
 
 // The table in the form that getopt_long takes.
 class GetoptTable {
@@ -49,7 +28,7 @@ class GetoptTable {
     for (const Option& entry : table) spellings_.emplace_back(entry.spelling);
     for (size_t i = 0; i < spellings_.size(); ++i) {
       const Spelling& spelling = spellings_[i];
-      const int kind = spelling.argument_kind();
+      const int kind = argument_kind(spelling);
       if (spelling.letter != 0) letters_ += spelling.letter + std::string(kind, ':');
       if (spelling.name.empty()) continue;
       names_.push_back({spelling.name.c_str(), kind, nullptr, kFirstLong + static_cast<int>(i)});
@@ -139,6 +118,14 @@ std::string describe_options(const OptionTable& table) {
     text += fmt::format("  {:<32}  {}\n", names, option.help);
   }
   return text;
+}
+
+Option help_option(OptionAction action) {
+  return {"-h, --help", "Show this help", std::move(action)};
+}
+
+Choice offer(std::string_view words, OptionAction action) {
+  return {split_words(words, " "), std::move(action)};
 }
 
 OptionAction append_text(std::vector<std::string>& target) {

@@ -1,4 +1,4 @@
-// A command's options as one table, which drives both parsing and help.
+// A command's options as one table, which drives parsing, help, the man pages and completion.
 #pragma once
 
 #include <cstdint>
@@ -18,16 +18,32 @@ namespace hotline::cli {
 // from it is shown after the option's name.
 using OptionAction = std::function<void(std::string_view)>;
 
+// An action, and the words that completion offers as its value.
+struct Choice {
+  std::vector<std::string_view> words;
+  OptionAction action;
+};
+
 struct Option {
+  Option(std::string_view names, std::string_view text, OptionAction on_value)
+      : spelling(names), help(text), action(std::move(on_value)) {}
+  Option(std::string_view names, std::string_view text, Choice choice)
+      : spelling(names),
+        help(text),
+        action(std::move(choice.action)),
+        choices(std::move(choice.words)) {}
+
   // The names and the value, as help shows them; the short name may be left out:
   //   "-q, --quiet"                a flag
   //   "-i, --input FILE"           takes a value
   //   "-g, --call-graph [TYPE]"    takes the next word too, unless that begins with a dash
   //   "-z, --compress[=LEVEL]"     takes only a value that is attached: -z3, --compress=3
   //   "-g"                         a short name alone
+  // The value's name tells completion what to offer: FILE, PAGE, PATH, DIR, EVENTS, METRICS, PIDS.
   std::string_view spelling;
   std::string_view help;
   OptionAction action;
+  std::vector<std::string_view> choices;
 };
 
 using OptionTable = std::vector<Option>;
@@ -46,6 +62,9 @@ std::vector<std::string> parse_options(const OptionTable& table, Operands operan
 
 // One line for each option.
 std::string describe_options(const OptionTable& table);
+
+// The option that every command has.
+Option help_option(OptionAction action);
 
 // Actions for the common cases.
 
@@ -84,13 +103,16 @@ OptionAction store_number(std::optional<Number>& target) {
 size_t choice_index(std::string_view value, std::span<const std::string_view> names);
 
 template <typename T, typename Value = T>
-OptionAction store_choice(T& target, std::vector<std::pair<std::string_view, Value>> choices) {
-  return [&target, choices = std::move(choices)](std::string_view value) {
-    std::vector<std::string_view> names;
-    names.reserve(choices.size());
-    for (const auto& choice : choices) names.push_back(choice.first);
-    target = choices[choice_index(value, names)].second;
-  };
+Choice store_choice(T& target, std::vector<std::pair<std::string_view, Value>> choices) {
+  std::vector<std::string_view> names;
+  names.reserve(choices.size());
+  for (const auto& choice : choices) names.push_back(choice.first);
+  return {names, [&target, names, choices = std::move(choices)](std::string_view value) {
+            target = choices[choice_index(value, names)].second;
+          }};
 }
+
+// For an action that reads its value itself. `words` has spaces between them.
+Choice offer(std::string_view words, OptionAction action);
 
 }  // namespace hotline::cli

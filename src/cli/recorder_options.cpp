@@ -38,16 +38,19 @@ OptionTable sampling_options(capture::RecorderOptions& options) {
   return OptionTable{
              {"-e, --event EVENTS", "Sample these (default: cycles, or the CPU clock)",
               append_text(sampling.events)},
-             {"-F, --freq HZ", "Samples a second, or max (default: 999)", store_frequency},
+             {"-F, --freq HZ", "Samples a second, or max (default: 999)",
+              offer("max", store_frequency)},
              {"-c, --count PERIOD", "Sample once in this many events",
               store_number(sampling.period)},
              {"-g", "Record complete stacks, also for tracepoints and with -b", want_stacks},
              {"--call-graph METHOD[,SIZE]", "unwind (the default), fp, dwarf, lbr or none",
-              store_call_graph},
+              offer("unwind fp dwarf lbr none", store_call_graph)},
              {"-b, --branch-any", "Record the last taken branches",
               [=](std::string_view) { store_branch_filter("any"); }},
              {"-j, --branch-filter KINDS", "Record these branches, such as any_call,u",
-              store_branch_filter},
+              offer("any any_call any_ret ind_call ind_jmp call cond u k hv abort_tx in_tx no_tx "
+                    "no_flags no_cycles save_type stack hw_index priv counter",
+                    store_branch_filter)},
              {"-d, --data", "Record data addresses", set(sampling.data_addresses)},
          } +
          target_options(sampling.target) +
@@ -60,7 +63,8 @@ OptionTable sampling_options(capture::RecorderOptions& options) {
               store_text(options.control)},
              {"-m, --mmap-pages SIZE", "Each CPU's ring buffer, in pages or as 4M",
               store_ring_size},
-             {"-k, --clockid CLOCK", "The clock of the samples (default: monotonic)", store_clock},
+             {"-k, --clockid CLOCK", "The clock of the samples (default: monotonic)",
+              offer("monotonic monotonic_raw boottime realtime tai", store_clock)},
              {"-z, --compression-level[=LEVEL]", "Compress the recording with zstd", store_level},
              {"--no-gpu", "Leave out the load of GPUs", set(options.gpu.is_wanted, false)},
              {"--gpu-interval MS", "How often GPUs are read (default: 100)", store_gpu_interval},

@@ -83,6 +83,15 @@ constexpr auto kGraphValues = std::to_array<Named<GraphValue>>({
     {"count", GraphValue::Count},
 });
 
+template <typename... Tables>
+std::vector<std::string_view> names_in(const Tables&... tables) {
+  std::vector<std::string_view> names;
+  (std::ranges::transform(tables, std::back_inserter(names),
+                          [](auto& entry) { return entry.name; }),
+   ...);
+  return names;
+}
+
 double percent_value(std::string_view text) {
   const auto percent = number_value<double>(text.substr(0, text.find_last_not_of('%') + 1));
   if (percent >= 0 && percent <= 100) return percent;
@@ -117,12 +126,13 @@ OptionTable ReportOptions::row_options() {
       {"-s, --sort KEYS",
        "Group by comm, pid, tid, tgid, dso, symbol, srcline, srcfile, cpu, core, die, socket, "
        "node, time, host",
-       [this](std::string_view list) { read_fields(list, sort_); }},
+       Choice{names_in(kFields), [this](std::string_view list) { read_fields(list, sort_); }}},
       {"--children", "Show each row's total with its callees (the default)", set(shows_children_)},
       {"--no-children", "Show self cost only", set(shows_children_, false)},
       {"-g, --call-graph [LIST]",
        "graph|flat|fractal|folded|none, THRESHOLD[,LIMIT], caller|callee, percent|period|count",
-       [this](std::string_view list) { read_call_graph(list); }},
+       Choice{names_in(kGraphModes, kDirections, kGraphValues),
+              [this](std::string_view list) { read_call_graph(list); }}},
       {"-G, --inverted", "Call graphs run from the callers down",
        set(direction_, Direction::ToCallees)},
       {"--inline", "Show inlined functions in stacks (the default)", set(plan_.view.inlines)},
@@ -160,7 +170,7 @@ OptionTable ReportOptions::layout_options() {
       {"-n, --show-nr-samples", "Add a column of sample counts", set(shows_samples_)},
       {"--show-total-period", "Add a column of periods", set(shows_period_)},
       {"-F, --fields LIST", "The columns: keys, overhead, overhead_children, sample, period",
-       [this](std::string_view list) { read_fields(list, fields_); }},
+       Choice{names_in(kFields), [this](std::string_view list) { read_fields(list, fields_); }}},
       {"-H, --hierarchy", "Nest the rows, a level for each key", set(plan_.query.is_hierarchy)},
       {"-q, --quiet", "Print no headings", set(style.is_quiet)},
       {"-t, --field-separator TEXT", "Put TEXT between columns", store_text(style.table.separator)},

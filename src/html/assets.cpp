@@ -1,13 +1,9 @@
 #include "html/assets.h"
 
-// Defines `symbol` as the text of a bundle, with a NUL after it.
-#define HOTLINE_EMBED(symbol, file)                                             \
-  asm(".pushsection .rodata\n" #symbol ":\n.incbin \"" HOTLINE_BUNDLES "/" file \
-      "\"\n.byte 0\n.popsection");                                              \
-  extern "C" const char symbol[]  // NOLINT(bugprone-macro-parentheses)
+#include "base/embed.h"
 
-HOTLINE_EMBED(hotline_page_script, "script.js");
-HOTLINE_EMBED(hotline_page_style, "style.css");
+HOTLINE_EMBED(hotline_page_script, HOTLINE_BUNDLES "/script.js");
+HOTLINE_EMBED(hotline_page_style, HOTLINE_BUNDLES "/style.css");
 
 namespace hotline::html {
 

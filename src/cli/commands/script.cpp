@@ -44,7 +44,8 @@ class Script : public Command {
     return input_.options() + filter_.options() +
            OptionTable{
                {"-F, --fields LIST", "[hw|sw|trace|raw:]a,b to choose fields; +a,-b to change them",
-                [this](std::string_view value) { choice_.add(value); }},
+                Choice{text::field_names(),
+                       [this](std::string_view value) { choice_.add(value); }}},
                {"--ns", "Show nanoseconds", set(text_.nanoseconds)},
                {"--max-stack N", "Show at most N frames of a stack", store_number(text_.max_stack)},
                {"-G, --hide-call-graph", "Show no stacks", set(text_.shows_stacks, false)},

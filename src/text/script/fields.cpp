@@ -66,6 +66,8 @@ FieldSet unrecorded_fields(const Event& event) {
 
 }  // namespace
 
+std::vector<std::string_view> field_names() { return {kFieldNames.begin(), kFieldNames.end()}; }
+
 void FieldChoice::add(std::string_view value) {
   Edit edit;
   if (const size_t colon = value.find(':'); colon != std::string_view::npos) {

@@ -36,6 +36,8 @@ enum class Field : uint8_t {
   BrStackOff,
 };
 
+std::vector<std::string_view> field_names();
+
 class FieldSet {
  public:
   constexpr FieldSet() = default;
