@@ -23,8 +23,9 @@ void Waits::switch_out(TaskIds task, uint32_t cpu, Time time, bool is_preempted)
   if (thread.is_waiting) {
     thread.task = task;
     thread.cpu = cpu;
-    thread.since = time;
+    thread.began = thread.since = time;
     thread.stack.swap(thread.coming);
+    thread.is_copied = !thread.stack.empty();
     thread.stack_seen_at = 0;
     if (thread.stack.empty() && !std::exchange(thread.is_queued, true)) unseen_.push_back(task.tid);
   }
@@ -34,8 +35,13 @@ void Waits::switch_out(TaskIds task, uint32_t cpu, Time time, bool is_preempted)
 void Waits::switch_in(int32_t tid, Time time) {
   const auto found = threads_.find(tid);
   if (found == threads_.end()) return;
-  account(found->second, time, kShortestSample);
-  found->second.is_waiting = false;
+  Thread& thread = found->second;
+  if (thread.is_waiting && thread.is_copied && time > thread.began) {
+    thread.like_waits.add(time, time - thread.began, thread.stack, random_);
+  }
+  account(thread, time);
+  report_short_waits(thread, time, kShortestSample);
+  thread.is_waiting = false;
 }
 
 void Waits::notice_running(int32_t tid) {
@@ -46,18 +52,26 @@ void Waits::notice_running(int32_t tid) {
 void Waits::end_thread(int32_t tid, Time time) {
   auto node = threads_.extract(tid);
   if (!node) return;
-  node.mapped().is_waiting = false;
-  account(node.mapped(), time, 1);
+  report_short_waits(node.mapped(), time, 1);
 }
 
-void Waits::account(Thread& thread, Time time, Time least) {
-  if (thread.is_waiting && time > thread.since) {
-    thread.unreported += time - std::exchange(thread.since, time);
-    // The thread had woken by the time it was looked at, so that stack may be another wait's.
-    if (time < thread.stack_seen_at) thread.stack.clear();
-  }
-  if (thread.unreported < least) return;
-  report_({thread.task, thread.cpu, time, std::exchange(thread.unreported, 0), thread.stack});
+void Waits::account(Thread& thread, Time time) {
+  if (!thread.is_waiting || time <= thread.since) return;
+  const Time length = time - std::exchange(thread.since, time);
+  // The thread had woken by the time it was looked at, so that stack may be another wait's.
+  if (time < thread.stack_seen_at) thread.stack.clear();
+  const bool is_short = length < kShortestSample;
+  if (is_short && !thread.unreported.enter(length, random_)) return;
+  std::span<const uint64_t> stack = thread.stack;
+  if (stack.empty()) stack = thread.like_waits.draw(time, time - thread.began);
+  if (is_short) return thread.unreported.stack.assign(stack.begin(), stack.end());
+  report_({thread.task, thread.cpu, time, length, stack});
+}
+
+void Waits::report_short_waits(Thread& thread, Time time, Time least) {
+  DrawnStack& waits = thread.unreported;
+  if (waits.among < least) return;
+  report_({thread.task, thread.cpu, time, std::exchange(waits.among, 0), waits.stack});
 }
 
 void Waits::look_at_sleepers(FunctionRef<Time(TaskIds, Callchain&)> look) {
@@ -75,13 +89,16 @@ void Waits::look_at_sleepers(FunctionRef<Time(TaskIds, Callchain&)> look) {
 void Waits::report_long_waits(Time time) {
   for (auto& [tid, thread] : threads_) {
     if (thread.is_waiting && time >= std::max(thread.since + kSlice, thread.stack_seen_at)) {
-      account(thread, time, 1);
+      account(thread, time);
     }
   }
 }
 
 void Waits::end_all(Time time) {
-  for (auto& [tid, thread] : threads_) account(thread, time, 1);
+  for (auto& [tid, thread] : threads_) {
+    account(thread, time);
+    report_short_waits(thread, time, 1);
+  }
   threads_.clear();
   unseen_.clear();
 }

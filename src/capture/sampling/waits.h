@@ -10,6 +10,7 @@
 #include <span>
 
 #include "base/function_ref.h"
+#include "capture/sampling/stacks/like_waits.h"
 #include "capture/sampling/stacks/stack_maker.h"
 
 namespace hotline::capture {
@@ -48,17 +49,23 @@ class Waits {
     uint32_t cpu = 0;
     bool is_waiting = false;
     bool is_queued = false;
-    Time since = 0;
-    Time unreported = 0;
+    bool is_copied = false;  // The kernel gave its stack.
+    Time began = 0;
+    Time since = 0;         // Accounted for until then.
+    DrawnStack unreported;  // Short waits.
     Callchain stack;
     Time stack_seen_at = 0;  // The stack is that of a wait that lasted until then.
     Callchain coming;
+    LikeWaits like_waits;
   };
 
-  void account(Thread& thread, Time time, Time least);
+  void account(Thread& thread, Time time);
+  // Reports the short waits, if they add up to `least`.
+  void report_short_waits(Thread& thread, Time time, Time least);
 
   std::function<void(const Wait&)> report_;
   absl::flat_hash_map<int32_t, Thread> threads_;
+  std::minstd_rand random_;
   std::deque<int32_t> unseen_;  // Threads whose wait lacks a stack.
 };
 

@@ -16,12 +16,15 @@ std::unique_ptr<Ring> Ring::map(int event_fd, uint64_t size) {
 
 Ring::~Ring() { ::munmap(pages_, size_ + ::getpagesize()); }
 
-void Ring::drain(FunctionRef<void(perfdata::Record)> visit) {
+void Ring::drain(FunctionRef<void(perfdata::Record)> visit, bool makes_room) {
   auto& control = *static_cast<perf_event_mmap_page*>(pages_);
   const std::byte* const data = static_cast<const std::byte*>(pages_) + control.data_offset;
   const uint64_t head = std::atomic_ref(control.data_head).load(std::memory_order_acquire);
-  for (uint64_t tail = control.data_tail; tail != head;) {
-    const uint64_t at = tail & (size_ - 1);
+  const auto make_room = [&] {
+    if (makes_room) std::atomic_ref(control.data_tail).store(tail_, std::memory_order_release);
+  };
+  for (make_room(); tail_ != head; make_room()) {
+    const uint64_t at = tail_ & (size_ - 1);
     perfdata::Record record(data + at);  // Records are aligned, so a header never wraps.
     const size_t size = record.size();
     if (at + size > size_) {
@@ -30,8 +33,7 @@ void Ring::drain(FunctionRef<void(perfdata::Record)> visit) {
       record = perfdata::Record(wrapped_.data());
     }
     visit(record);
-    tail += size;
-    std::atomic_ref(control.data_tail).store(tail, std::memory_order_release);
+    tail_ += size;
   }
 }
 

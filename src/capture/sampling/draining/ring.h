@@ -18,14 +18,15 @@ class Ring {
   Ring& operator=(const Ring&) = delete;
   ~Ring();
 
-  // Visits the records that are there now, and gives their room back to the kernel.
-  void drain(FunctionRef<void(perfdata::Record)> visit);
+  // Visits the records that are new. With `makes_room`, the kernel may then write over them.
+  void drain(FunctionRef<void(perfdata::Record)> visit, bool makes_room);
 
  private:
   Ring(void* pages, uint64_t size) : pages_(pages), size_(size) {}
 
   void* pages_;  // The control page, and then `size_` bytes of records.
   uint64_t size_;
+  uint64_t tail_ = 0;
   std::vector<std::byte> wrapped_;
 };
 

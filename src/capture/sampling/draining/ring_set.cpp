@@ -7,8 +7,15 @@
 #include <map>
 
 #include "base/error.h"
+#include "host/clock.h"
 
 namespace hotline::capture {
+namespace {
+
+// A little less than a round, so that each whole round renews it.
+constexpr Time kWaitBudgetPeriod = 9'000'000;
+
+}  // namespace
 
 RingSet::RingSet(std::span<const OpenEvent> events, RingSizes sizes, bool is_size_chosen) {
   std::map<std::pair<Channel, uint32_t>, std::vector<int>> writers;
@@ -52,19 +59,26 @@ bool RingSet::map_all(const RingSizes& sizes) {
 void RingSet::wait(std::span<pollfd> others, int milliseconds) {
   polled_.assign(others.begin(), others.end());
   for (const Shared& shared : rings_) {
-    polled_.push_back({shared.writers.empty() ? -1 : shared.writers.back(), POLLIN, 0});
+    const bool wakes = !shared.writers.empty() && shared.channel != Channel::WaitStacks;
+    polled_.push_back({wakes ? shared.writers.back() : -1, POLLIN, 0});
   }
   ::poll(polled_.data(), polled_.size(), milliseconds);
   std::copy_n(polled_.begin(), others.size(), others.begin());
-  // An event whose thread has ended is always ready, so another must speak for its ring.
+  // An event whose thread has ended, or that is pinned and has lost its counter, is always ready.
+  // Another must speak for its ring.
   for (size_t i = 0; i < rings_.size(); ++i) {
-    if ((polled_[others.size() + i].revents & POLLHUP) != 0) rings_[i].writers.pop_back();
+    if ((polled_[others.size() + i].revents & (POLLHUP | POLLERR)) != 0)
+      rings_[i].writers.pop_back();
   }
 }
 
 void RingSet::drain(FunctionRef<void(Channel, perfdata::Record)> visit) {
+  const Time now = host::now(CLOCK_MONOTONIC);
+  const bool renews_budget = now >= next_wait_budget_;
+  if (renews_budget) next_wait_budget_ = now + kWaitBudgetPeriod;
   for (const Shared& shared : rings_) {
-    shared.ring->drain([&](perfdata::Record record) { visit(shared.channel, record); });
+    shared.ring->drain([&](perfdata::Record record) { visit(shared.channel, record); },
+                       renews_budget || shared.channel != Channel::WaitStacks);
   }
 }
 

@@ -1,4 +1,7 @@
 // The rings of all CPUs and channels. The events of one CPU and channel share a ring.
+//
+// The rings of waiting stacks are also their budget. They get their room back only so often, and
+// the kernel copies no stack for a full ring, which bounds the cost of frequent switches.
 #pragma once
 
 #include <poll.h>
@@ -9,6 +12,7 @@
 
 #include "capture/sampling/draining/ring.h"
 #include "capture/sampling/setup/open_events.h"
+#include "profile/ids.h"
 
 namespace hotline::capture {
 
@@ -32,6 +36,7 @@ class RingSet {
 
   std::vector<Shared> rings_;
   std::vector<pollfd> polled_;
+  Time next_wait_budget_ = 0;
 };
 
 }  // namespace hotline::capture
