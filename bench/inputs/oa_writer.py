@@ -24,6 +24,8 @@ class Gpu:
     eus: int = 8
     # DG2 and Meteor Lake stamp reports at twice the rate.
     stamps_per_tick: int = 1
+    # As recorders have done since Linux 6.2.
+    stores_stamp_rate: bool = True
 
 
 HSW = Gpu(0x0412, 7, "haswell", 12_500_000, subslices=2, eus=10)
@@ -97,9 +99,10 @@ class Writer:
     def header(self, symbol: str, guid: str, topology: bool = True) -> None:
         gpu = self.gpu
         i915_format, xe_format, _ = LAYOUTS[gpu.layout]
+        rate = gpu.timestamp_hz * (gpu.stamps_per_tick if gpu.stores_stamp_rate else 1)
         self.extra(0, struct.pack("<II", 1, 0))
         self.extra(1, struct.pack(
-            "<Q7I256s40sI", gpu.timestamp_hz, gpu.pci_id, 3, 300_000_000, 1_300_000_000, 0, 0,
+            "<Q7I256s40sI", rate, gpu.pci_id, 3, 300_000_000, 1_300_000_000, 0, 0,
             i915_format if self.driver == "i915" else xe_format, symbol.encode(), guid.encode(), 0))
         if topology:
             slices, subslices, eus = mask(gpu.slices), mask(gpu.subslices), mask(gpu.eus)

@@ -17,6 +17,8 @@ from bench.inputs.oa_writer import (BDW, DG2, HSW, ICL, LNL, MTL, MTL_MEDIA, NO_
                                     Writer)
 from support.programs import BUILD, HOTLINE, ROOT, hotline, hotline_json, run, shared
 
+# The reference halves DG2's times, which is right only with the rate that old recorders store.
+OLD_DG2 = replace(DG2, stores_stamp_rate=False)
 GUID = "00000000-1111-2222-3333-444444444444"
 DEFINITIONS = f"""<metrics><set name="Own set" symbol_name="Own" hw_config_guid="{GUID}">
 <counter symbol_name="GpuTime" name="Time" data_type="uint64" units="ns"
@@ -136,7 +138,7 @@ def test_text_equals_the_reference_for_every_set(gpu, name, igt_metrics, tmp_pat
 
 @pytest.mark.parametrize("flags", [[], ["-r"], ["-c", "list"], ["-c", "GpuBusy,GpuTime", "-r"],
                                    ["--counters", "all", "--reports"]])
-@pytest.mark.parametrize("gpu", [TGL, DG2], ids=["tgl", "dg2"])
+@pytest.mark.parametrize("gpu", [TGL, OLD_DG2], ids=["tgl", "dg2"])
 def test_installed_definitions_give_the_reference_s_bytes(gpu, flags, tmp_path):
     if not (BUILD / "oa-metrics").exists():
         pytest.skip("the metric definitions were not fetched")
@@ -169,7 +171,7 @@ def test_raw_counts_and_times_are_true_in_every_layout(gpu, driver, switch_chanc
                                     for name in span["counters"]}
 
 
-@pytest.mark.parametrize("gpu", [TGL, MTL], ids=["tgl", "mtl"])
+@pytest.mark.parametrize("gpu", [TGL, MTL, OLD_DG2], ids=["tgl", "mtl", "old-dg2"])
 @pytest.mark.parametrize("seconds", [5, 400, 4000])
 def test_a_long_span_outlasts_every_wrap_and_overflow(gpu, seconds, own, tmp_path):
     writer = steady(begin(gpu), seconds)
@@ -356,3 +358,15 @@ def test_more_spans_than_the_index_keeps(tmp_path):
     text = hotline("gpu", "report", saved(writer, tmp_path), "-c", "GPU_CLOCK", "--format", "csv")
     rows = [row.split(",") for row in text.stdout.splitlines()[1:]]
     assert [(row[0], row[-1]) for row in rows] == [(str(span), "14") for span in range(35_000)]
+
+
+def test_long_unknown_records_between_reports_change_nothing(tmp_path):
+    def spans(padding):
+        writer = begin()
+        step = writer.step(100, 5000, {"A0": 7})
+        for number in range(40):
+            writer.report(number // 10)
+            writer.record(0x777, bytes(padding))
+            writer.advance(step)
+        return hotline_json("gpu", "report", saved(writer, tmp_path), "-c", "raw")
+    assert spans(65_000) == spans(0)

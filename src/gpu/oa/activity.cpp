@@ -77,7 +77,7 @@ class ActivityReader {
  private:
   std::optional<Time> time_of(Ticks ticks) {
     if (activity_.clock == Clock::Monotonic) return recording_.cpu_time(ticks);
-    const uint64_t hz = recording_.device().record.timestamp_hz;
+    const uint64_t hz = recording_.device().ticks_per_second();
     if (!first_ticks_) first_ticks_ = ticks;
     if (hz == 0) return std::nullopt;
     return __uint128_t{static_cast<uint64_t>(ticks) - *first_ticks_} * kNanosPerSecond / hz;

@@ -111,8 +111,16 @@ std::string Device::name() const {
   return fmt::format("{} ({:#x})", platform.codename, record.pci_id);
 }
 
+// Where reports are stamped at twice that rate, recorders store the reports' 38.4 MHz. Those that
+// are older than Linux 6.2 cannot ask for it, and store the clock's 19.2 MHz.
+uint64_t Device::ticks_per_second() const {
+  constexpr uint64_t kFastestClock = 30'000'000;
+  return record.timestamp_hz >>
+         (record.timestamp_hz > kFastestClock ? platform.timestamp_shift() : 0);
+}
+
 std::optional<uint64_t> Device::variable(std::string_view name) const {
-  if (name == "GpuTimestampFrequency") return unless_zero(record.timestamp_hz);
+  if (name == "GpuTimestampFrequency") return unless_zero(ticks_per_second());
   if (name == "GpuMinFrequency") return unless_zero(record.min_hz);
   if (name == "GpuMaxFrequency") return unless_zero(record.max_hz);
   if (name == "SkuRevisionId") return record.revision;

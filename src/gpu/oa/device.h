@@ -42,6 +42,8 @@ struct Device {
 
   std::string_view set_symbol() const;
   std::string_view set_guid() const;
+  // Of the clock that is correlated, in which stretches count. 0 if the file does not tell.
+  uint64_t ticks_per_second() const;
   // "tigerlake (0x9a49)"
   std::string name() const;
   // The value of an equation's $NAME, if it is one of the device and the recording holds it.

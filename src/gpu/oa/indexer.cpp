@@ -1,8 +1,10 @@
 #include "gpu/oa/indexer.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "gpu/oa/stepper.h"
 
 namespace hotline::gpu::oa {
@@ -10,6 +12,7 @@ namespace {
 
 // Both fit in a core's own cache. A block holds the largest record.
 constexpr size_t kBlockSize = size_t{256} << 10;
+constexpr size_t kOverlap = 1024;  // A report that begins in a block ends within this.
 constexpr size_t kChunkSize = size_t{128} << 10;
 // Up to this many, which take 10 MB, need no second reading of the file.
 constexpr size_t kSpansWorthKeeping = 16'000;
@@ -21,15 +24,9 @@ class Indexer {
       : file_(file), contents_(contents), kept_spans_(kept_spans) {}
 
   std::vector<Chunk> run() {
-    std::vector<std::byte> block(kBlockSize);
-    contents_.device.driver =
-        *driver_of(file_.read(0, std::span(block).first(sizeof(RecordHeader))));
-    while (offset_ < file_.size() && read_block(file_.read(offset_, block))) {
-      // The next block overwrites the report that the next interval begins with.
-      if (previous_ == nullptr || previous_ == kept_report_.data()) continue;
-      kept_report_.assign(previous_, previous_ + contents_.layout->size);
-      previous_ = kept_report_.data();
-    }
+    std::array<std::byte, sizeof(RecordHeader)> start{};
+    contents_.device.driver = *driver_of(file_.read(0, start));
+    read_blocks();
     if (contents_.layout == nullptr) fail("{} ends before it describes its GPU", file_.name());
     if (offset_ < file_.size()) {
       contents_.notes.push_back(
@@ -41,8 +38,44 @@ class Indexer {
   }
 
  private:
+  // Copying the file takes twice as long as walking it, so only the walk is serial.
+  void read_blocks() {
+    struct Slot {
+      std::vector<std::byte> buffer;
+      Bytes block;
+    };
+    std::vector<Slot> slots(pipeline_slots());
+    std::atomic<bool> has_stopped = false;
+    parallel_pipeline((file_.size() + kBlockSize - 1) / kBlockSize,
+                      [&](size_t index, size_t slot) {
+                        if (has_stopped) return;
+                        slots[slot].buffer.resize(kBlockSize + kOverlap);
+                        slots[slot].block = file_.read(index * kBlockSize, slots[slot].buffer);
+                      },
+                      [&](size_t index, size_t slot) {
+                        auto& [buffer, block] = slots[slot];
+                        const uint64_t begin = index * kBlockSize;
+                        const uint64_t end = std::min(begin + kBlockSize, file_.size());
+                        if (has_stopped || offset_ >= end) return;
+                        if (offset_ - begin < block.size())
+                          read_block(block.subspan(offset_ - begin));
+                        // The next record is longer than the overlap, or damaged.
+                        if (offset_ < end) has_stopped = !read_block(file_.read(offset_, buffer));
+                      });
+  }
+
   // False if it holds no whole record, or a damaged one.
   bool read_block(Bytes block) {
+    const bool is_sound = read_records(block);
+    // Its buffer is used again, but the next interval begins with its last report.
+    if (previous_ != nullptr && previous_ != kept_report_.data()) {
+      kept_report_.assign(previous_, previous_ + contents_.layout->size);
+      previous_ = kept_report_.data();
+    }
+    return is_sound;
+  }
+
+  bool read_records(Bytes block) {
     const uint64_t start = offset_;
     while (block.size() >= sizeof(RecordHeader)) {
       const auto header = load<RecordHeader>(block.data());

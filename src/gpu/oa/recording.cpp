@@ -106,7 +106,7 @@ class Recording::ChunkReader {
 
 Recording::Recording(const InputFile& file)
     : file_(file), chunks_(index_file(file, contents_, kept_spans_)) {
-  clock_ = ClockMap(contents_.correlations, device().record.timestamp_hz);
+  clock_ = ClockMap(contents_.correlations, device().ticks_per_second());
   place_chunks_in_time();
   check_clocks();
   if (!device().topology) {
@@ -138,7 +138,7 @@ void Recording::place_chunks_in_time() {
 }
 
 void Recording::check_clocks() {
-  const auto stored = static_cast<double>(device().record.timestamp_hz);
+  const auto stored = static_cast<double>(device().ticks_per_second());
   const std::optional<double> measured = clock_.measured_ticks_per_second();
   if (contents_.correlations.empty()) {
     contents_.notes.emplace_back("the file has no correlation point, so CPU times are unknown");

@@ -13,10 +13,9 @@ class Stepper {
       : layout_(*contents.layout),
         valid_bit_(contents.device.platform.context_valid_bit()),
         shift_(contents.device.platform.timestamp_shift()) {
-    const DeviceRecord& device = contents.device.record;
-    if (device.timestamp_hz != 0) {
-      most_cycles_per_tick_ = static_cast<double>(device.max_hz) /
-                              static_cast<double>(device.timestamp_hz) / (1 << shift_);
+    if (const uint64_t rate = contents.device.ticks_per_second()) {
+      most_cycles_per_tick_ = static_cast<double>(contents.device.record.max_hz) /
+                              static_cast<double>(rate) / (1 << shift_);
     }
   }
 
