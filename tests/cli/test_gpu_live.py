@@ -130,6 +130,28 @@ def test_xe_load_is_cycles_over_total_cycles(machine):
                                "vecs busy": 0}
 
 
+def test_a_wrap_of_xe_s_clock_is_not_idleness(machine):
+    text = "drm-driver: xe\ndrm-client-id: 1\ndrm-cycles-rcs: {}\ndrm-total-cycles-rcs: {}\n"
+    machine.client(10, text.format(0, (1 << 36) - 2000))
+    with Top(machine) as top:
+        machine.client(10, text.format(500, (1 << 36) - 1000))
+        assert figures(top.until(figures)) == {"rcs busy": 50}
+        machine.client(10, text.format(2000, 1000) + "drm-resident-gtt: 1 MiB")
+        assert figures(top.until(lambda sample: figures(sample, 10))) == {}
+
+
+def test_a_card_is_one_device_though_sysfs_names_another_driver(machine):
+    machine.card("msm_dpu", None, device__devfreq__gpu__cur_freq=800_000_000)
+    machine.client(10, "drm-driver: msm\ndrm-client-id: 1\ndrm-engine-gpu: 5 ns")
+    assert {figure["device"] for figure in one_sample(machine)["series"]} == {"msm"}
+
+
+def test_xe_s_sensors_are_those_of_its_package(machine):
+    machine.card("xe", device__hwmon__hwmon1__temp2_input=48_000,
+                 device__hwmon__hwmon1__energy2_input=5)
+    assert figures(one_sample(machine)) == pytest.approx({"temperature": 48, "power": 0})
+
+
 @pytest.mark.parametrize("name, engines, memory", [
     ("amdgpu-2024", "compute", {"gtt memory resident": 2392, "vram memory resident": 44564}),
     ("amdgpu-older", "gfx", {"gtt memory resident": 8192, "vram memory resident": 2068}),
@@ -216,7 +238,8 @@ def test_nvml(machine, tmp_path):
     device = figures(sample)
     assert 20 < device.pop("gpu busy") < 60
     assert device == pytest.approx({"memory activity": 11, "power": 123.5, "memory used": 1024,
-                                    "frequency actual": 1980, "memory frequency": 2619})
+                                    "frequency actual": 1980, "memory frequency": 2619,
+                                    "temperature": 64})
     assert figures(sample, 42) == pytest.approx({"gpu busy": 40, "memory used": 512}, abs=20)
     assert figures(sample, 43) == {"gpu busy": 0}
     assert {f["process"] for f in sample["series"] if f.get("pid") == 42} == {"train"}
@@ -225,8 +248,15 @@ def test_nvml(machine, tmp_path):
 def test_old_and_broken_nvml(machine, tmp_path):
     device = figures(one_sample(machine, env=nvidia_driver(tmp_path, "-DOLD_DRIVER")))
     assert (device["gpu busy"], device["memory used"]) == pytest.approx((55, 1536))
+    assert device["temperature"] == pytest.approx(41)
     result = hotline("gpu", "top", *machine.flags, env=nvidia_driver(tmp_path, "-DFAILS"), status=1)
-    assert "NVML does not start" in result.stderr
+    assert "NVML does not start: version mismatch" in result.stderr
+
+
+def test_nvidia_gpus_without_a_load_are_named_with_the_cause(machine, tmp_path):
+    notes = hotline("gpu", "top", "-n", 1, "-s", 1, *machine.flags,
+                    env=nvidia_driver(tmp_path, "-DMIG")).stderr
+    assert "Mock H1 #0 has MIG on" in notes and "GPU #1 is left out: no access" in notes
 
 
 def test_text_csv_and_list_keep_names_plain(machine):
@@ -313,6 +343,20 @@ def test_a_recording_holds_the_load_of_every_gpu(machine, tmp_path):
         series[I915, "render busy"]["mean"])
     nvidia = series["Mock H1 #0", "gpu busy"]
     assert (nvidia["min"], nvidia["max"], nvidia["resolution_s"]) == (0, 80, 0.02)
+
+
+@pytest.mark.parametrize("row, devices", [
+    ("0, Mock H1, 55 %", ["Mock H1 #0"]),
+    ("0, Mock H1, 95 %", ["Mock H1 #0", "Mock H1 #0 (smi.csv)"]),
+    ("1, Mock H1, 55 %", ["Mock H1 #0", "Mock H1 #1"]),
+    ("0, Other, 55 %", ["Mock H1 #0", "Other #0"])])
+def test_a_log_of_the_recorded_card_is_no_second_gpu(row, devices, machine, tmp_path):
+    record(tmp_path / "r", *machine.flags, "--off-cpu", "sleep", "0.1",
+           env=nvidia_driver(tmp_path, "-DOLD_DRIVER"))
+    (tmp_path / "smi.csv").write_text("index, name, utilization.gpu [%]\n" + f"{row}\n" * 2)
+    report = hotline_json("report", "--gpu-idle", "-i", tmp_path / "r", "--gpu",
+                          tmp_path / "smi.csv")
+    assert [gpu["device"] for gpu in report["gpus"]] == devices
 
 
 @pytest.mark.parametrize("namespace", [None, 4026532201])

@@ -213,3 +213,12 @@ def test_text_csv_and_the_plot_on_a_terminal(tmp_path):
 def test_what_is_no_log_gets_one_line(content, cause):
     result = hotline("gpu", "report", "-", input=content, status=1)
     assert cause in result.stderr and result.stderr.count("\n") == 1
+
+
+def test_full_width_digits_are_read_and_other_scripts_are_not_guessed_at(report):
+    wide = QUERY.replace("2048", "２０４８").replace("70 %", "7０ ％").replace("30.25", "30．２5")
+    assert report(wide) == report(QUERY)
+    for cell in ("7٠", "٧٠"):
+        result = report(QUERY.replace("70 %", f"{cell} %"))
+        assert figures(result)["T4 #0", "utilization.gpu"][2] == 30
+        assert cell in result["notes"][0]

@@ -1,14 +1,27 @@
 // Stands in for libnvidia-ml.so.1: one GPU, whose buffer has a sample every 20 ms. It is 80% busy
 // for 200 ms and idle for the next 200, by the time of day. Built with OLD_DRIVER it
-// lacks some functions, and with FAILS it does not start.
+// lacks some functions, with FAILS it does not start, and with MIG it has that on and a second GPU
+// that may not be used.
 #include <string.h>
 #include <time.h>
+
+#ifdef MIG
+#define GPUS 2
+#else
+#define GPUS 1
+#endif
 
 #ifndef PHASE_MICROS
 #define PHASE_MICROS 200000
 #endif
 
-enum { kNotSupported = 3, kNotFound = 6, kInsufficientSize = 7, kVersionMismatch = 25 };
+enum {
+  kNotSupported = 3,
+  kNoPermission = 4,
+  kNotFound = 6,
+  kInsufficientSize = 7,
+  kVersionMismatch = 25
+};
 typedef unsigned long long u64;
 
 static u64 micros(void) {
@@ -27,10 +40,11 @@ int nvmlInit_v2(void) { return 18; }
 #else
 int nvmlInit_v2(void) { return 0; }
 #endif
+const char* nvmlErrorString(int status) { return status == 18 ? "version mismatch" : "no access"; }
 int nvmlShutdown(void) { return 0; }
-int nvmlDeviceGetCount_v2(unsigned* count) { return give(count, 1); }
+int nvmlDeviceGetCount_v2(unsigned* count) { return give(count, GPUS); }
 int nvmlDeviceGetPowerUsage(void* device, unsigned* milliwatts) { return give(milliwatts, 123500); }
-int nvmlDeviceGetTemperature(void* device, int sensor, unsigned* value) { return kNotSupported; }
+int nvmlDeviceGetTemperature(void* device, int sensor, unsigned* value) { return give(value, 41); }
 
 int nvmlDeviceGetClockInfo(void* device, int clock, unsigned* megahertz) {
   return give(megahertz, clock == 0 ? 1980 : clock == 2 ? 2619 : 1);
@@ -38,7 +52,11 @@ int nvmlDeviceGetClockInfo(void* device, int clock, unsigned* megahertz) {
 
 int nvmlDeviceGetHandleByIndex_v2(unsigned index, void** device) {
   *device = "device";
-  return 0;
+  return index == 0 ? 0 : kNoPermission;
+}
+
+int nvmlDeviceGetMigMode(void* device, unsigned* current, unsigned* pending) {
+  return give(current, GPUS - 1);
 }
 
 int nvmlDeviceGetName(void* device, char* name, unsigned size) {
@@ -67,6 +85,11 @@ int nvmlDeviceGetMemoryInfo_v2(void* device, struct Memory* memory) {
   return memory->version == (sizeof *memory | 2 << 24) ? 0 : kVersionMismatch;
 }
 
+int nvmlDeviceGetTemperatureV(void* device, unsigned* version_sensor_degrees) {
+  version_sensor_degrees[2] = 64;
+  return version_sensor_degrees[0] == (12 | 1 << 24) ? 0 : kVersionMismatch;
+}
+
 struct Sample {
   u64 time;
   union {
@@ -80,7 +103,7 @@ int nvmlDeviceGetSamples(void* device, int type, u64 after, int* value_type, uns
   if (type != 1) return kNotSupported;
   const u64 newest = micros() / 20000 * 20000;
   unsigned used = 0;
-  for (u64 time = newest - 200 * 20000; time <= newest && used < *count; time += 20000) {
+  for (u64 time = newest - 300 * 20000; time <= newest && used < *count; time += 20000) {
     if (time <= after) continue;
     samples[used].time = time;
     samples[used++].value.whole = (time - 1) % (2 * PHASE_MICROS) < PHASE_MICROS ? 0 : 80;
@@ -115,8 +138,8 @@ struct ProcessSample {
 // samples since `after`; and, as NVML's manual allows, nothing if it did nothing.
 int nvmlDeviceGetProcessUtilization(void* device, struct ProcessSample* samples, unsigned* count,
                                     u64 after) {
-  struct Sample buffer[256];
-  unsigned used = 256, sum = 0;
+  struct Sample buffer[301];
+  unsigned used = 301, sum = 0;
   int type;
   nvmlDeviceGetSamples(device, 1, after, &type, &used, buffer);
   for (unsigned i = 0; i < used; ++i) sum += buffer[i].value.whole;

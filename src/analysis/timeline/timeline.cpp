@@ -3,8 +3,8 @@
 #include <absl/time/time.h>
 
 #include <algorithm>
-#include <set>
 
+#include "analysis/timeline/devices.h"
 #include "base/error.h"
 
 namespace hotline::analysis {
@@ -109,22 +109,6 @@ void line_up_with_each_other(std::span<TimedSource> sources, std::span<const Log
   for (size_t i = 0; i < sources.size(); ++i) shift_by(sources[i], delays[i]);
 }
 
-// Two files can both call their device "GPU 0" without meaning the same one.
-void tell_devices_apart(std::vector<TimedSource>& sources) {
-  std::set<std::string> earlier;
-  for (TimedSource& source : sources) {
-    std::set<std::string> own;
-    const auto rename = [&](std::string& device) {
-      if (device.empty()) return;
-      while (earlier.contains(device)) device = fmt::format("{} ({})", device, source.name);
-      own.insert(device);
-    };
-    for (Series& series : source.series) rename(series.device);
-    for (Span& span : source.spans) rename(span.device);
-    earlier.merge(own);
-  }
-}
-
 Time recording_length(const Profile& profile) {
   const auto& events = profile.events;
   if (profile.samples.size() == 0 || std::ranges::none_of(events, &Event::has_time)) return 0;
@@ -164,7 +148,7 @@ Timeline make_timeline(const Profile& profile, std::vector<LoggedFile> files,
     shift_by(own, -static_cast<int64_t>(timeline.origin));
     timeline.sources.insert(timeline.sources.begin(), std::move(own));
   }
-  tell_devices_apart(timeline.sources);
+  settle_devices(timeline.sources);
 
   const auto recorded = static_cast<int64_t>(timeline.recording_length);
   int64_t end = recorded;

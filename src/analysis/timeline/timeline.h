@@ -47,7 +47,7 @@ struct TimedSource {
   int64_t begin = 0;  // Of its data, on the axis.
   int64_t end = 0;
   bool misses_recording = false;
-  std::vector<Series> series;  // No two sources have a GPU of one name.
+  std::vector<Series> series;  // Only one source has a GPU's engines.
   std::vector<Span> spans;
   std::vector<std::string> notes;  // From its reader.
 

@@ -42,7 +42,7 @@ struct DeviceSums {
   std::map<std::string, double> megahertz;
   std::map<std::pair<Process, std::string>, ProcessBusy> process_busy;
   std::map<std::pair<Process, std::string>, double> process_memory;
-  // A client came or went with work that cannot be placed in time.
+  // A client came or went with work that cannot be placed in time, or its GPU's clock wrapped.
   bool is_incomplete = false;
 };
 
@@ -139,6 +139,8 @@ class ClientSource : public Source {
         of_process.percent += *busy;
         of_process.has_worked |= engine.work() > 0;
         client.was_working |= *busy > 0;
+      } else if (engine.total_cycles < before.total_cycles) {
+        sums.is_incomplete = true;
       }
       if (engine.current_hz) sums.megahertz[name] = static_cast<double>(*engine.current_hz) / 1e6;
       // A total may step back for a while; the highest one seen stays the baseline.

@@ -17,7 +17,6 @@ namespace {
 constexpr Time kMicrosecond = 1000;
 // NVML documents its windows as up to this long, for a load that it is asked for and for power.
 constexpr Time kLongestWindow = kNanosPerSecond;
-constexpr size_t kUsualListSize = 256;
 
 // NVML stamps its samples with the time of day.
 struct WallClock {
@@ -31,20 +30,6 @@ struct WallClock {
     return now - std::min(now, age);
   }
 };
-
-// Calls list(items, &count) until the items fit.
-template <typename Item, typename List>
-nvml::Status fetch(std::vector<Item>& items, List list) {
-  auto count = static_cast<uint32_t>(kUsualListSize);
-  items.assign(count, {});
-  nvml::Status status = list(items.data(), &count);
-  if (status == nvml::InsufficientSize) {
-    items.assign(count += kUsualListSize, {});
-    status = list(items.data(), &count);
-  }
-  items.resize(status == nvml::Success ? std::min<size_t>(count, items.size()) : 0);
-  return status;
-}
 
 // One of the driver's buffers. Each sample covers the time since the one before it.
 struct SampleStream {
@@ -97,7 +82,7 @@ class Gpu {
 
     int type = 0;
     std::vector<nvml::Sample> samples;
-    fetch(samples, [&](nvml::Sample* items, uint32_t* count) {
+    nvml::fetch(samples, [&](nvml::Sample* items, uint32_t* count) {
       return library_.samples(handle_, stream.type, period == 0 ? 0 : stream.last_micros, &type,
                               count, items);
     });
@@ -152,8 +137,12 @@ class Gpu {
       add("memory frequency", "MHz", value);
     if (library_.milliwatts(handle_, &value) == nvml::Success)
       add("power", "W", value / 1e3, kLongestWindow);
-    if (library_.temperature(handle_, nvml::kDieTemperature, &value) == nvml::Success)
+    if (nvml::TemperatureV1 die; library_.temperature(handle_, &die) == nvml::Success) {
+      add("temperature", "C", die.degrees);
+    } else if (library_.older_temperature(handle_, nvml::kDieTemperature, &value) ==
+               nvml::Success) {
       add("temperature", "C", value);
+    }
     if (nvml::MemoryV2 memory; library_.memory_v2(handle_, &memory) == nvml::Success) {
       add("memory used", "MiB", static_cast<double>(memory.used) / kMebibyte);
     } else if (nvml::MemoryV1 older{}; library_.memory_v1(handle_, &older) == nvml::Success) {
@@ -167,8 +156,9 @@ class Gpu {
     for (const nvml::ProcessList& list :
          {library_.compute_processes, library_.graphics_processes}) {
       std::vector<nvml::ProcessInfo> processes;
-      fetch(processes,
-            [&](nvml::ProcessInfo* items, uint32_t* count) { return list(handle_, count, items); });
+      nvml::fetch(processes, [&](nvml::ProcessInfo* items, uint32_t* count) {
+        return list(handle_, count, items);
+      });
       for (const nvml::ProcessInfo& info : processes)
         contexts[info.pid] = {process_of(info.pid), info.used_bytes};
     }
@@ -188,9 +178,10 @@ class Gpu {
   void read_process_load(const Poll& poll, const WallClock& clock, const Contexts& present,
                          Tracks& tracks) {
     std::vector<nvml::ProcessSample> samples;
-    const nvml::Status status = fetch(samples, [&](nvml::ProcessSample* items, uint32_t* count) {
-      return library_.process_samples(handle_, items, count, process_micros_);
-    });
+    const nvml::Status status =
+        nvml::fetch(samples, [&](nvml::ProcessSample* items, uint32_t* count) {
+          return library_.process_samples(handle_, items, count, process_micros_);
+        });
     if (status != nvml::Success && status != nvml::NotFound) return;
     const SampleStream& device = streams_[0];
     uint64_t newest = device.period != 0 ? device.last_micros
@@ -255,17 +246,27 @@ class Gpu {
 class NvidiaSource : public Source {
  public:
   NvidiaSource(std::unique_ptr<nvml::Library> library, host::System system,
-               std::vector<std::string>& devices)
+               std::vector<std::string>& devices, std::vector<std::string>& notes)
       : library_(std::move(library)), system_(std::move(system)) {
     uint32_t count = 0;
     library_->device_count(&count);
     for (uint32_t index = 0; index < count; ++index) {
       nvml::Handle handle = nullptr;
-      if (library_->device(index, &handle) != nvml::Success) continue;
+      if (const nvml::Status status = library_->device(index, &handle); status != nvml::Success) {
+        notes.push_back(
+            fmt::format("NVIDIA GPU #{} is left out: {}", index, library_->explain(status)));
+        continue;
+      }
       char name[nvml::kNameSize + 1] = "NVIDIA GPU";
       library_->name(handle, name, nvml::kNameSize);
       gpus_.emplace_back(*library_, system_, handle,
                          devices.emplace_back(fmt::format("{} #{}", name, index)));
+      uint32_t mode = 0;
+      uint32_t next_mode = 0;
+      if (library_->mig_mode(handle, &mode, &next_mode) == nvml::Success &&
+          mode == nvml::kMigEnabled) {
+        notes.push_back(fmt::format("{} has MIG on, so NVML gives no load", devices.back()));
+      }
     }
   }
   ~NvidiaSource() override { library_->shut_down(); }
@@ -289,13 +290,12 @@ std::unique_ptr<Source> open_nvidia_source(const host::System& system,
   if (!library) return nullptr;
   if (const nvml::Status status = library->initialize(); status != nvml::Success) {
     if (status != nvml::DriverNotLoaded) {
-      notes.push_back(fmt::format("NVML does not start (error {}); nvidia-smi tells why",
-                                  static_cast<int>(status)));
+      notes.push_back(fmt::format("NVML does not start: {}", library->explain(status)));
     }
     return nullptr;
   }
   const size_t known = devices.size();
-  auto source = std::make_unique<NvidiaSource>(std::move(library), system, devices);
+  auto source = std::make_unique<NvidiaSource>(std::move(library), system, devices, notes);
   return devices.size() > known ? std::move(source) : nullptr;
 }
 

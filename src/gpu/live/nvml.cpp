@@ -20,6 +20,7 @@ std::unique_ptr<Library> Library::load() {
     }
   };
   auto library = std::make_unique<Library>();
+  library->error_text = reinterpret_cast<decltype(error_text)>(::dlsym(handle, "nvmlErrorString"));
   bind(library->initialize, {"nvmlInit_v2", "nvmlInit"});
   bind(library->shut_down, {"nvmlShutdown"});
   bind(library->device_count, {"nvmlDeviceGetCount_v2", "nvmlDeviceGetCount"});
@@ -31,13 +32,19 @@ std::unique_ptr<Library> Library::load() {
   bind(library->memory_v2, {"nvmlDeviceGetMemoryInfo_v2"});
   bind(library->milliwatts, {"nvmlDeviceGetPowerUsage"});
   bind(library->megahertz, {"nvmlDeviceGetClockInfo"});
-  bind(library->temperature, {"nvmlDeviceGetTemperature"});
+  bind(library->temperature, {"nvmlDeviceGetTemperatureV"});
+  bind(library->older_temperature, {"nvmlDeviceGetTemperature"});
+  bind(library->mig_mode, {"nvmlDeviceGetMigMode"});
   bind(library->compute_processes,
        {"nvmlDeviceGetComputeRunningProcesses_v3", "nvmlDeviceGetComputeRunningProcesses_v2"});
   bind(library->graphics_processes,
        {"nvmlDeviceGetGraphicsRunningProcesses_v3", "nvmlDeviceGetGraphicsRunningProcesses_v2"});
   bind(library->process_samples, {"nvmlDeviceGetProcessUtilization"});
   return library;
+}
+
+std::string Library::explain(Status status) const {
+  return error_text != nullptr ? error_text(status) : "error " + std::to_string(status);
 }
 
 }  // namespace hotline::gpu::live::nvml

@@ -3,8 +3,11 @@
 // supported".
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <string>
+#include <vector>
 
 namespace hotline::gpu::live::nvml {
 
@@ -27,6 +30,7 @@ constexpr int kUnsignedIntValue = 1;
 constexpr int kGraphicsClock = 0;
 constexpr int kMemoryClock = 2;
 constexpr int kDieTemperature = 0;
+constexpr uint32_t kMigEnabled = 1;
 constexpr unsigned kNameSize = 96;
 constexpr uint64_t kValueNotAvailable = UINT64_MAX;
 
@@ -54,6 +58,12 @@ struct MemoryV2 {
   uint64_t reserved = 0;
   uint64_t free = 0;
   uint64_t used = 0;
+};
+
+struct TemperatureV1 {
+  uint32_t version = sizeof(TemperatureV1) | 1 << 24;
+  int sensor = kDieTemperature;
+  int degrees = 0;
 };
 
 struct ProcessInfo {
@@ -87,6 +97,9 @@ struct Library {
   // Null without the library. It stays loaded: the driver's own threads may outlive a shutdown.
   static std::unique_ptr<Library> load();
 
+  std::string explain(Status status) const;
+
+  const char* (*error_text)(Status) = nullptr;
   Function<> initialize;
   Function<> shut_down;
   Function<uint32_t*> device_count;
@@ -98,10 +111,31 @@ struct Library {
   Function<Handle, MemoryV2*> memory_v2;
   Function<Handle, uint32_t*> milliwatts;
   Function<Handle, int, uint32_t*> megahertz;
-  Function<Handle, int, uint32_t*> temperature;
+  Function<Handle, TemperatureV1*> temperature;
+  Function<Handle, int, uint32_t*> older_temperature;
+  Function<Handle, uint32_t*, uint32_t*> mig_mode;
   ProcessList compute_processes;
   ProcessList graphics_processes;
   Function<Handle, ProcessSample*, uint32_t*, uint64_t> process_samples;
 };
+
+// Calls list(items, &count) until the items fit. Some functions say that they do not, and others
+// just fill the array.
+template <typename Item, typename List>
+Status fetch(std::vector<Item>& items, List list) {
+  constexpr size_t kUsualCount = 256;
+  constexpr size_t kMostItems = 1 << 16;
+  for (size_t room = kUsualCount;;) {
+    items.assign(room, {});
+    auto count = static_cast<uint32_t>(room);
+    const Status status = list(items.data(), &count);
+    const bool is_full = status == InsufficientSize || (status == Success && count == room);
+    if (!is_full || room == kMostItems) {
+      items.resize(status == Success ? std::min<size_t>(count, room) : 0);
+      return status;
+    }
+    room = std::min(2 * std::max<size_t>(room, count), kMostItems);
+  }
+}
 
 }  // namespace hotline::gpu::live::nvml

@@ -24,9 +24,11 @@ class SensorSource : public Source {
       const std::string monitor = fmt::format("{}/hwmon/{}/", folder_, name);
       add(monitor + "freq1_input", "frequency actual", "MHz", 1e-6);
       add(monitor + "energy1_input", "power", "W", 1e-6, true);
+      add(monitor + "energy2_input", "power", "W", 1e-6, true);  // xe's package, without the card.
       add(monitor + "power1_average", "power", "W", 1e-6);
       add(monitor + "power1_input", "power", "W", 1e-6);
       add(monitor + "temp1_input", "temperature", "C", 1e-3);
+      add(monitor + "temp2_input", "temperature", "C", 1e-3);  // xe has no first.
     }
     add(folder_ + "/gpu_busy_percent", "load", "%", 1);
     add(folder_ + "/mem_info_vram_used", "vram memory used", "MiB", 1 / kMebibyte);

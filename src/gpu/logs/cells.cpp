@@ -18,6 +18,14 @@ size_t digit_count(std::string_view text) {
   return std::ranges::find_if_not(text, absl::ascii_isdigit) - text.begin();
 }
 
+// Other scripts' digits and marks would be part of the number.
+bool may_be_unit(std::string_view text) {
+  for (const std::string_view sign : {"°", "\xb0", "µ", "℃"}) {
+    if (text.starts_with(sign)) text.remove_prefix(sign.size());
+  }
+  return is_ascii(text) && std::ranges::none_of(text, absl::ascii_isdigit);
+}
+
 std::string_view take_cell(std::string_view& line, char separator) {
   size_t from = 0;
   const size_t first = line.find_first_not_of(' ');
@@ -75,6 +83,12 @@ std::string lower_case(std::string_view text) {
   return absl::AsciiStrToLower({text.data(), text.size()});
 }
 
+bool is_ascii(std::string_view text) {
+  uint8_t bits = 0;
+  for (const char c : text) bits |= c;
+  return bits < 0x80;
+}
+
 std::optional<NumberText> NumberText::of(std::string_view cell) {
   if (cell.starts_with('+')) cell.remove_prefix(1);
   size_t at = cell.starts_with('-') ? 1 : 0;
@@ -97,7 +111,7 @@ std::optional<NumberText> NumberText::of(std::string_view cell) {
     }
   }
   const std::string_view unit = trim(cell.substr(at + spacing_length(cell.substr(at))));
-  if (!has_digit || std::ranges::any_of(unit, absl::ascii_isdigit)) return std::nullopt;
+  if (!has_digit || !may_be_unit(unit)) return std::nullopt;
   return NumberText{cell.substr(0, at), unit};
 }
 

@@ -20,6 +20,7 @@ char separator_of(std::string_view line);
 void split_cells(std::string_view line, char separator, bool into_words, Cells& cells);
 
 std::string lower_case(std::string_view text);
+bool is_ascii(std::string_view text);
 
 // A cell such as "1,024.5 MiB" in its two parts.
 struct NumberText {

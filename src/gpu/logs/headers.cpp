@@ -8,14 +8,13 @@
 #include "base/words.h"
 #include "gpu/logs/cells.h"
 #include "gpu/logs/timestamp.h"
+#include "gpu/same_card.h"
 
 namespace hotline::gpu::logs {
 namespace {
 
 using Kind = LogColumn::Kind;
 using Words = std::initializer_list<std::string_view>;
-
-constexpr std::string_view kIntelDevice = "Intel GPU";
 
 bool is_one_of(std::string_view word, Words words) {
   return std::ranges::find(words, word) != words.end();
@@ -101,7 +100,7 @@ LogColumn nvidia_field(std::string_view cell, bool is_surely_wanted) {
 
 Layout nvidia_layout(std::string_view format, std::string_view line) {
   return {.source = fmt::format("nvidia-smi {} log", format),
-          .device = "NVIDIA GPU",
+          .device = std::string(kSomeNvidiaGpu),
           .separator = separator_of(line),
           .is_nvidia = true};
 }
@@ -178,7 +177,7 @@ bool has_intel_column(const Layout& layout) {
 }
 
 std::optional<Layout> intel_csv(std::string_view line) {
-  Layout layout{"intel_gpu_top CSV log", std::string(kIntelDevice), separator_of(line)};
+  Layout layout{"intel_gpu_top CSV log", std::string(kSomeIntelGpu), separator_of(line)};
   for (const std::string_view cell : cells_of(line, false)) {
     const std::vector<std::string_view> words = split_words(cell, " _");
     const auto column =
@@ -200,7 +199,7 @@ std::optional<Layout> intel_text(std::string_view line, std::string_view next_li
     if (titles.empty() || !goes_on) titles.emplace_back();
     titles.back().push_back(word);
   }
-  Layout layout{"intel_gpu_top text log", std::string(kIntelDevice), separator_of(next_line), true,
+  Layout layout{"intel_gpu_top text log", std::string(kSomeIntelGpu), separator_of(next_line), true,
                 2};
   size_t groups = 0;
   std::string previous;
@@ -230,7 +229,7 @@ std::optional<Layout> intel_2011(std::string_view line) {
       !lower_case(words[1]).starts_with("render")) {
     return std::nullopt;
   }
-  Layout layout{"intel_gpu_top log of 2011", std::string(kIntelDevice), separator_of(line), true};
+  Layout layout{"intel_gpu_top log of 2011", std::string(kSomeIntelGpu), separator_of(line), true};
   layout.absent_value = -1;
   layout.columns.push_back({Kind::Elapsed});
   for (const std::string_view ring : kRings) {

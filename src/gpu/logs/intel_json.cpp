@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/words.h"
+#include "gpu/same_card.h"
 #include "gpu/tracks.h"
 
 namespace hotline::gpu::logs {
@@ -182,7 +183,7 @@ class SampleReader {
   }
 
   Tracks tracks_;
-  Quantity quantity_{.device = "Intel GPU"};
+  Quantity quantity_{.device = std::string(kSomeIntelGpu)};
   Reading stretch_;
   std::vector<Time> lengths_;
 };

@@ -4,6 +4,7 @@
 #include <iconv.h>
 
 #include "base/error.h"
+#include "gpu/logs/cells.h"
 #include "gpu/logs/intel_json.h"
 #include "gpu/logs/table_log.h"
 #include "gpu/logs/top_log.h"
@@ -28,6 +29,28 @@ std::string from_utf16(std::string_view wide) {
   return text;
 }
 
+// Spreadsheets group digits with no-break spaces, web pages put them anywhere, and East Asian
+// keyboards type numbers at full width.
+std::string with_plain_numbers(std::string_view text) {
+  return absl::StrReplaceAll({text.begin(), text.size()}, {{"\u00a0", " "},
+                                                           {"\u202f", " "},
+                                                           {"\u3000", " "},
+                                                           {"０", "0"},
+                                                           {"１", "1"},
+                                                           {"２", "2"},
+                                                           {"３", "3"},
+                                                           {"４", "4"},
+                                                           {"５", "5"},
+                                                           {"６", "6"},
+                                                           {"７", "7"},
+                                                           {"８", "8"},
+                                                           {"９", "9"},
+                                                           {"．", "."},
+                                                           {"％", "%"},
+                                                           {"－", "-"},
+                                                           {"\u2212", "-"}});
+}
+
 }  // namespace
 
 Activity read_log(const InputFile& file, const ReadOptions& options) {
@@ -39,12 +62,7 @@ Activity read_log(const InputFile& file, const ReadOptions& options) {
     text = converted = from_utf16(text);
   }
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  // Spreadsheets group digits with no-break spaces, and web pages put them anywhere.
-  if (text.find("\xc2\xa0") != std::string_view::npos ||
-      text.find("\xe2\x80\xaf") != std::string_view::npos) {
-    text = converted = absl::StrReplaceAll({text.begin(), text.size()},
-                                           {{"\xc2\xa0", " "}, {"\xe2\x80\xaf", " "}});
-  }
+  if (!is_ascii(text)) text = converted = with_plain_numbers(text);
 
   std::optional<Activity> activity = read_top_log(text);
   if (!activity) activity = read_intel_json(text);

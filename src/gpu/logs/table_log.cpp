@@ -50,7 +50,7 @@ size_t count_unnamed_devices(std::span<const int64_t> times) {
 
 // As nvidia-smi does with "[N/A]" and "-".
 bool says_no_value(std::string_view cell) {
-  return std::ranges::none_of(cell, absl::ascii_isdigit);
+  return is_ascii(cell) && std::ranges::none_of(cell, absl::ascii_isdigit);
 }
 
 class TableReader {
