@@ -3,11 +3,26 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/error.h"
+
 namespace hotline::perfdata {
 namespace {
 
+constexpr uint64_t kWithVectorRegisters = 4;  // PERF_SAMPLE_REGS_ABI_SIMD
+
 Words take_words(ByteReader& reader, uint64_t count) {
   return Words(reader.take_array(count, sizeof(uint64_t)));
+}
+
+// Vector and predicate registers follow the others, and state their own sizes.
+void skip_vector_registers(ByteReader& reader) {
+  constexpr uint64_t kMost = UINT16_MAX;
+  const auto [vectors, vector_words, predicates, predicate_words] =
+      reader.read<std::array<uint64_t, 4>>();
+  if (std::max({vectors, vector_words, predicates, predicate_words}) > kMost) {
+    fail("a sample has impossible vector registers");
+  }
+  take_words(reader, vectors * vector_words + predicates * predicate_words);
 }
 
 }  // namespace
@@ -46,6 +61,7 @@ SampleTail parse_sample_tail(const SampleHead& head, const perf_event_attr& attr
     if (tail.user_abi != PERF_SAMPLE_REGS_ABI_NONE) {
       tail.user_registers = take_words(reader, std::popcount(attr.sample_regs_user));
     }
+    if ((tail.user_abi & kWithVectorRegisters) != 0) skip_vector_registers(reader);
   }
   if ((fields & PERF_SAMPLE_STACK_USER) != 0) {
     const Bytes room = reader.take(reader.u64());

@@ -241,3 +241,10 @@ def test_forms_that_perf_writes(flags, tmp_path):
     theirs = run(current_perf(), *words).stdout
     assert theirs.count("\n\n") > 10
     assert hotline(*words).stdout == theirs
+
+
+def test_fields_after_vector_registers_are_found(tmp_path):
+    data = pd.Recording(pd.Event(fields=pd.USUAL | pd.REGS_USER | pd.WEIGHT, user_registers=0b11))
+    data.sample(7, 0x1000, registers=(1, 2), vectors=(2, 4, 3, 1, *[9] * 11), weight=123)
+    data.write(tmp_path / "data")
+    assert hotline("script", "-i", tmp_path / "data", "-F", "weight").stdout.split() == ["123"]
