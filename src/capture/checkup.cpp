@@ -90,13 +90,18 @@ class Doctor {
     const char* const name = "Tracepoints";
     if (!host::find_tracefs(system_)) return {name, false, host::explain_missing_tracefs(system_)};
     if (!kernel.is_available) return {name, false, kernel.detail};
+    if (!permissions_.allows(host::Privilege::RawTracepoints)) {
+      return {name, false,
+              "stat counts them, but record needs their fields; to allow it: " +
+                  host::command_to_allow(host::Privilege::RawTracepoints)};
+    }
     return {name, true, "-e sched:sched_switch and the like work"};
   }
 
   // Yama's levels: 1 lets a user trace descendants, 2 only the privileged, and 3 nobody.
   Check check_tracing(const char* name, const char* benefit) const {
     const int64_t level = system_.number("/proc/sys/kernel/yama/ptrace_scope").value_or(0);
-    if (level < 2 || (level == 2 && permissions_.perfmon)) return {name, true, benefit};
+    if (level < 2 || (level == 2 && permissions_.administrator)) return {name, true, benefit};
     return {name, false,
             fmt::format("a thread's memory may not be read at ptrace_scope {}{}", level,
                         level == 2 ? "; to allow it: sudo sysctl kernel.yama.ptrace_scope=1"
@@ -109,7 +114,7 @@ class Doctor {
 
   Check check_waiting_stacks(const Check& kernel) const {
     const char* const name = "Waiting stacks";
-    if (kernel.is_available) return {name, true, "every wait has its stack"};
+    if (kernel.is_available) return {name, true, "short waits have stacks too"};
     const bool sees_long_waits = check_tracing(name, "").is_available;
     return {name, false,
             fmt::format("waits have their length, and {}; to allow all stacks: {}",

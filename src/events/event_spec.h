@@ -22,7 +22,6 @@ struct SamplingTerms {
   std::optional<std::string> branch_type;  // As -j takes it, or "no".
   std::optional<uint64_t> stack_size;
   std::optional<uint64_t> max_stack;
-  std::optional<bool> time;
 };
 
 struct EventSpec {

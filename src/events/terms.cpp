@@ -41,7 +41,7 @@ bool apply_sampling_term(SamplingTerms& sampling, const Term& term) {
   } else if (term.name == "max-stack") {
     sampling.max_stack = number_of(term);
   } else if (term.name == "time") {
-    sampling.time = number_of(term) != 0;
+    if (number_of(term) == 0) fail_usage("time=0 is not supported: every sample has its time");
   } else {
     return false;
   }

@@ -34,6 +34,11 @@ std::string explain_refusal(const System& system, const perf_event_attr& attr,
     return fmt::format("{} is not permitted at perf_event_paranoid {}; to allow it: {}",
                        describe(needed), *permissions.paranoid, command_to_allow(needed));
   }
+  // Levels above 2 are an addition of Debian's and Ubuntu's kernels.
+  if (permissions.paranoid > static_cast<int>(Privilege::OwnCode) && !permissions.administrator) {
+    return fmt::format("CAP_PERFMON is not enough at perf_event_paranoid {}; to allow it: {}",
+                       *permissions.paranoid, command_to_allow(Privilege::OwnCode));
+  }
   if (scope.tid > 0 && !permissions.perfmon &&
       ::access(system.path(fmt::format("/proc/{}/exe", scope.tid)).c_str(), F_OK) != 0) {
     return fmt::format("task {} belongs to another user, or may not be traced; use sudo",
@@ -83,9 +88,18 @@ Descriptor open_perf_event(perf_event_attr attr, const EventScope& scope) {
   attr.size = sizeof attr;
   const bool by_cgroup = scope.cgroup_fd >= 0;
   const unsigned long flags = PERF_FLAG_FD_CLOEXEC | (by_cgroup ? PERF_FLAG_PID_CGROUP : 0);
-  return Descriptor(static_cast<int>(::syscall(SYS_perf_event_open, &attr,
-                                               by_cgroup ? scope.cgroup_fd : scope.tid, scope.cpu,
-                                               scope.group_fd, flags)));
+  const auto open = [&] {
+    return Descriptor(static_cast<int>(::syscall(SYS_perf_event_open, &attr,
+                                                 by_cgroup ? scope.cgroup_fd : scope.tid, scope.cpu,
+                                                 scope.group_fd, flags)));
+  };
+  Descriptor event = open();
+  if (event || errno != EOPNOTSUPP || attr.exclude_guest != 0 || attr.exclude_host != 0)
+    return event;
+  attr.exclude_guest = 1;  // Apple's cores count in no other way.
+  event = open();
+  if (!event) errno = EOPNOTSUPP;
+  return event;
 }
 
 bool means_unsupported(int error) {
@@ -96,11 +110,15 @@ bool means_unsupported(int error) {
 bool means_not_permitted(int error) { return error == EACCES || error == EPERM; }
 
 Privilege privilege_needed(const perf_event_attr& attr, const EventScope& scope) {
-  if (scope.tid == -1) {
-    const bool raw = attr.type == PERF_TYPE_TRACEPOINT && (attr.sample_type & PERF_SAMPLE_RAW) != 0;
-    return raw ? Privilege::RawTracepoints : Privilege::WholeCpus;
+  // Only a few tracepoints, such as system calls, show their fields to a task's owner with less.
+  if (attr.type == PERF_TYPE_TRACEPOINT && (attr.sample_type & PERF_SAMPLE_RAW) != 0) {
+    return Privilege::RawTracepoints;
   }
-  return attr.exclude_kernel != 0 ? Privilege::OwnCode : Privilege::Kernel;
+  if (scope.tid == -1) return Privilege::WholeCpus;
+  const bool sees_kernel =
+      attr.exclude_kernel == 0 ||
+      (attr.branch_sample_type & (PERF_SAMPLE_BRANCH_KERNEL | PERF_SAMPLE_BRANCH_HV)) != 0;
+  return sees_kernel ? Privilege::Kernel : Privilege::OwnCode;
 }
 
 std::string explain_open_failure(const System& system, const perf_event_attr& attr,
@@ -121,6 +139,8 @@ std::string explain_open_failure(const System& system, const perf_event_attr& at
       return "another program has the PMU to itself";
     case ENOSPC:
       return "the hardware has no register left for it";
+    case ENODATA:
+      return "this processor samples loads only in the group {mem-loads-aux,mem-loads}";
     case E2BIG:
       return "its group is too large, or this kernel too old for one of its settings";
     case EOVERFLOW:

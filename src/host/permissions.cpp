@@ -30,10 +30,12 @@ bool in_first_user_namespace(const System& system) {
 }  // namespace
 
 Permissions Permissions::read(const System& system) {
-  constexpr uint64_t kEither = uint64_t{1} << CAP_PERFMON | uint64_t{1} << CAP_SYS_ADMIN;
+  const uint64_t held = in_first_user_namespace(system) ? effective_capabilities(system) : 0;
+  const auto has = [held](int capability) { return (held >> capability & 1) != 0; };
   return {
       .paranoid = system.number("/proc/sys/kernel/perf_event_paranoid"),
-      .perfmon = (effective_capabilities(system) & kEither) != 0 && in_first_user_namespace(system),
+      .perfmon = has(CAP_PERFMON) || has(CAP_SYS_ADMIN),
+      .administrator = has(CAP_SYS_ADMIN),
   };
 }
 

@@ -16,6 +16,7 @@ enum class Privilege : int8_t { RawTracepoints = -1, WholeCpus = 0, Kernel = 1, 
 struct Permissions {
   std::optional<int32_t> paranoid;  // Nothing if the kernel has no perf events.
   bool perfmon = false;             // CAP_PERFMON or CAP_SYS_ADMIN, in the first user namespace.
+  bool administrator = false;       // The latter.
 
   static Permissions read(const System& system);
 

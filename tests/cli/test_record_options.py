@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from support.counting import Machine
-from support.programs import HOTLINE, current_perf, hotline, run
+from support.programs import HOTLINE, compile_program, current_perf, hotline, run
 from support.recorder import (build_shapes, counts_by_event, need, ordinary_user, record, samples,
                               stacks_in, started, wait_until)
 
@@ -32,6 +32,11 @@ def planned(*flags, **options):
         else:
             events[line] = {}
     return events
+
+
+def refusing_kernel(folder, *flags):
+    library = compile_program("refuse_events.c", folder / "refuse.so", "-shared", "-fPIC", *flags)
+    return {"LD_PRELOAD": str(library), "ASAN_OPTIONS": "verify_asan_link_order=0"}
 
 
 def names_of(bits, names):
@@ -193,3 +198,45 @@ def test_refusals_give_the_doctors_fix():
             fix = f"sudo sysctl kernel.perf_event_paranoid={level}"
             assert fix in run(*as_user, "record", *flags, "true", status=1, cwd=folder).stderr
             assert fix in advice
+
+
+def test_a_software_event_is_sampled_once_in_each_period(tmp_path):
+    program = compile_program("touch_pages.c", tmp_path / "touch")
+    every, some = (samples(record(tmp_path / "r", "-e", "page-faults:u", "-c", period,
+                                  "--call-graph", "fp", "taskset", "-c",
+                                  min(os.sched_getaffinity(0)), program, 1000))
+                   for period in (1, 100))
+    assert {period for period, _ in some} == {100}
+    assert len(some) == pytest.approx(len(every) / 100, abs=3)
+
+
+def test_a_member_that_its_leader_reads_still_counts_in_branch_records():
+    leader, member, *_ = planned(
+        "-e", "{branches/branch_type=any/,branch-misses/branch_type=counter/}:S").values()
+    assert (leader["branch_sample_type"], member["branch_sample_type"]) == (1 << 3, 1 << 19)
+
+
+def test_samples_cannot_go_without_times():
+    assert "time=0" in hotline("record", "-e", "cpu-clock/time=0/", "true", status=2).stderr
+
+
+@pytest.mark.parametrize("flags, paranoid, capability, advice", [
+    ("-e cycles:u -j any,k", 2, 0, "perf_event_paranoid=1"),
+    ("-e sched:sched_switch", 1, 0, "perf_event_paranoid=-1"),
+    ("-e cpu-clock", 3, 1 << 38, "CAP_PERFMON is not enough")])
+def test_a_refusal_names_the_level_that_the_kernel_asks_for(tmp_path, flags, paranoid, capability,
+                                                            advice):
+    machine = Machine(tmp_path)
+    machine.write("proc/sys/kernel/perf_event_paranoid", paranoid)
+    machine.write("proc/self/status", f"CapEff: {capability:x}")
+    machine.write("sys/kernel/tracing/events/sched/sched_switch/id", 1)
+    result = hotline("record", "-o", tmp_path / "r", *flags.split(), "true", status=1,
+                     env={**machine.env, **refusing_kernel(tmp_path, "-DREFUSAL=EACCES")})
+    assert advice in result.stderr
+
+
+def test_a_pmu_that_cannot_count_guests_is_opened_without_them(tmp_path):
+    need()
+    kernel = refusing_kernel(tmp_path, "-DREFUSAL=EOPNOTSUPP", "-DUNLESS=attr->exclude_guest")
+    record(tmp_path / "r", "true", env=kernel)
+    assert "<not" not in hotline("stat", "-e", "task-clock", "true", env=kernel).stderr

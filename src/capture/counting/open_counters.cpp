@@ -113,15 +113,11 @@ std::optional<OpenCounters::Failure> OpenCounters::open_with_fallbacks(size_t co
   EventSpec& event = set_.counters[counter].event;
   const std::optional<Failure> failure = open_sites(counter, event.attr, group);
   if (!failure) return failure;
-  perf_event_attr attr = event.attr;
-  if (failure->error == EOPNOTSUPP && attr.exclude_guest == 0 && attr.exclude_host == 0) {
-    attr.exclude_guest = 1;  // Apple's cores count in no other way.
-    return open_sites(counter, attr, group) ? failure : std::nullopt;
-  }
   if (!host::means_not_permitted(failure->error) || event.levels_given ||
       events::happens_only_in_kernel(event)) {
     return failure;
   }
+  perf_event_attr attr = event.attr;
   attr.exclude_kernel = attr.exclude_hv = 1;
   if (const auto again = open_sites(counter, attr, group)) {
     return again->error == ENOENT || again->scope.group_fd >= 0 ? again : failure;

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/words.h"
+#include "perfdata/format.h"
 
 namespace hotline::capture {
 namespace {
@@ -49,7 +50,6 @@ CallGraph parse_call_graph(std::string_view text) {
 }
 
 uint64_t parse_branch_filter(std::string_view text) {
-  constexpr uint64_t kCounters = uint64_t{1} << 19;  // Newer than the build's kernel headers.
   uint64_t filter = 0;
   for (const std::string_view word : split_words(text, ",")) {
     filter |= look_up<uint64_t>(word, {{"any", PERF_SAMPLE_BRANCH_ANY},
@@ -71,7 +71,7 @@ uint64_t parse_branch_filter(std::string_view text) {
                                        {"stack", PERF_SAMPLE_BRANCH_CALL_STACK},
                                        {"hw_index", PERF_SAMPLE_BRANCH_HW_INDEX},
                                        {"priv", PERF_SAMPLE_BRANCH_PRIV_SAVE},
-                                       {"counter", kCounters}});
+                                       {"counter", perfdata::kBranchCounters}});
   }
   // Privilege levels alone ask for every branch at those levels.
   return (filter & ~uint64_t{PERF_SAMPLE_BRANCH_PLM_ALL}) == 0 ? filter | PERF_SAMPLE_BRANCH_ANY

@@ -1,5 +1,7 @@
 #include "capture/sampling/recorder.h"
 
+#include <sys/prctl.h>
+
 #include <algorithm>
 #include <csignal>
 
@@ -19,6 +21,19 @@ using Tell = FunctionRef<void(std::string_view)>;
 constexpr Time kNanosPerMillisecond = 1'000'000;
 constexpr Time kTargetCheckInterval = 100 * kNanosPerMillisecond;
 
+// The kernel fills a huge page up when it finds the time, so our memory would rise by megabytes
+// long after the last allocation. Children inherit the setting, so the workload must exist by now.
+class SmallPages {
+ public:
+  SmallPages() { ::prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0); }
+  SmallPages(const SmallPages&) = delete;
+  SmallPages& operator=(const SmallPages&) = delete;
+  ~SmallPages() { ::prctl(PR_SET_THP_DISABLE, were_small_, 0, 0, 0); }
+
+ private:
+  bool were_small_ = ::prctl(PR_GET_THP_DISABLE, 0, 0, 0, 0) > 0;
+};
+
 class Recorder {
  public:
   Recorder(const RecorderOptions& options, Tell tell)
@@ -30,6 +45,7 @@ class Recorder {
       workload_.emplace(options.command, descriptor_limit);
       task = {workload_->pid(), workload_->pid(), "hotline-exec"};
     }
+    small_pages_.emplace();
     // A closed pipe or a file size limit is an error to report. The workload keeps the defaults.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
@@ -37,8 +53,10 @@ class Recorder {
     SamplingOptions sampling = options.sampling;
     sampling.starts_enabled = options.delay_milliseconds == 0;
     if (auto gpu = open_gpu_load(options.gpu)) sources_.push_back(std::move(gpu));
-    sampler_.emplace(system_, sampling, task);
-    sink_.emplace(system_, sampling, sampler_->events(), options.compression, destination_);
+    auto names = std::make_unique<NameCollector>();
+    sampler_.emplace(system_, sampling, task, [&] { names->expect_kernel(); });
+    sink_.emplace(system_, sampling, sampler_->events(), options.compression, destination_,
+                  std::move(names));
   }
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
@@ -150,6 +168,7 @@ class Recorder {
   std::optional<host::Control> control_;
   host::StopSignals signals_;
   std::optional<host::Workload> workload_;
+  std::optional<SmallPages> small_pages_;
   SeriesSources sources_;
   std::optional<Sampler> sampler_;
   std::optional<FileSink> sink_;

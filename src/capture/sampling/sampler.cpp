@@ -10,6 +10,7 @@
 #include "capture/sampling/processor.h"
 #include "capture/sampling/setup/prehistory.h"
 #include "host/clock.h"
+#include "host/permissions.h"
 
 namespace hotline::capture {
 namespace {
@@ -17,6 +18,10 @@ namespace {
 constexpr int kDrainingPriority = -10;  // A nice value, which on Linux is one thread's.
 // The kernel takes a record's time a moment before the record appears in the ring.
 constexpr Time kSlack = kNanosPerSecond / 1000;
+
+bool samples_kernel(const PlannedEvent& event) {
+  return event.channel == Channel::Samples && event.spec.attr.exclude_kernel == 0;
+}
 
 perfdata::Attribute attribute_of(const OpenEvent& event) {
   perfdata::Attribute attribute;
@@ -39,18 +44,27 @@ perfdata::Attribute waiting_attribute(const OpenEvent& switches) {
 }  // namespace
 
 Sampler::Sampler(const host::System& system, SamplingOptions options,
-                 std::optional<host::Task> workload)
+                 std::optional<host::Task> workload, FunctionRef<void()> expect_kernel)
     : system_(system), options_(std::move(options)) {
   const host::Target& target = options_.target;
   if (!target.has_tasks() && !target.is_system_wide()) workload_ = std::move(workload);
   Plan plan = make_plan(system_, options_, workload_.has_value());
+  if (std::ranges::any_of(plan.events, samples_kernel) &&
+      host::Permissions::read(system_).allows(host::Privilege::Kernel)) {
+    expect_kernel();
+  }
 
   std::vector<int32_t> tids;
   for (const host::Task& task : host::target_tasks(system, target)) tids.push_back(task.tid);
   if (tids.empty()) tids.push_back(workload_ ? workload_->tid : -1);
   events_ = open_events(system_, target, tids, plan);
   remarks_ = std::move(plan.remarks);
-  for (const OpenEvent& event : events_) attributes_.add(attribute_of(event));
+  for (const OpenEvent& event : events_) {
+    attributes_.add(attribute_of(event));
+    // A member's counters are in the branch records of its leader.
+    attributes_[event.spec.leader.value_or(attributes_.size() - 1)].attr.branch_sample_type |=
+        event.spec.attr.branch_sample_type & perfdata::kBranchCounters;
+  }
   rings_.emplace(events_, plan.rings, options_.ring_bytes.has_value());
 }
 
@@ -89,11 +103,7 @@ std::vector<host::Task> Sampler::watched_tasks() const try {
 
 Batch Sampler::find_prehistory() const {
   Batch batch;
-  if (std::ranges::any_of(events_, [](const OpenEvent& event) {
-        return event.channel == Channel::Samples && event.spec.attr.exclude_kernel == 0;
-      })) {
-    add_kernel_mappings(system_, batch);
-  }
+  if (std::ranges::any_of(events_, samples_kernel)) add_kernel_mappings(system_, batch);
   if (workload_) {
     add_task_name(*workload_, batch);
   } else {

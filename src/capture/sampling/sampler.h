@@ -30,8 +30,11 @@ constexpr int kRoundMilliseconds = 10;
 class Sampler {
  public:
   // Opens the events. `workload` has not been released yet; it is what is sampled, unless the
-  // options name a target.
-  Sampler(const host::System& system, SamplingOptions options, std::optional<host::Task> workload);
+  // options name a target. If the kernel will be sampled, `expect_kernel` is called first: opening
+  // the first event can take some 30 ms.
+  Sampler(
+      const host::System& system, SamplingOptions options, std::optional<host::Task> workload,
+      FunctionRef<void()> expect_kernel = [] {});
   Sampler(const Sampler&) = delete;
   Sampler& operator=(const Sampler&) = delete;
   ~Sampler();

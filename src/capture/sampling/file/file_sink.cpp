@@ -58,14 +58,13 @@ perfdata::Features features_of(const host::System& system, const SamplingOptions
 }  // namespace
 
 FileSink::FileSink(const host::System& system, const SamplingOptions& options, SampledEvents events,
-                   std::optional<int> compression, perfdata::Destination& destination)
+                   std::optional<int> compression, perfdata::Destination& destination,
+                   std::unique_ptr<NameCollector> names)
     : events_(std::move(events)),
       tracing_data_(collect_tracing_data(system, events_.attributes)),
       writer_(destination,
               features_of(system, options, events_, compression, tracing_data_.bytes())),
-      names_({.host_name = writer_.features().host_name,
-              .kernel_release = writer_.features().os_release,
-              .architecture = kHostArchitecture}) {
+      names_(std::move(names)) {
   notes::write_roles(writer_.records(), events_.roles);
   commit();
 }
@@ -80,7 +79,7 @@ void FileSink::add_sample(const Sample& sample, const Processes& processes) {
   if (role == EventRole::Plain) writer_.records().append(sample.record->bytes());
   if (role == EventRole::Unwound) put_unwound(sample);
   if (role == EventRole::Waiting) put_wait(sample);
-  names_.note(sample, processes);
+  names_->note(sample, processes);
 
   ++totals_.samples;
   if (notes::ending_of(perfdata::Words(std::as_bytes(sample.callchain))) !=
@@ -156,7 +155,7 @@ void FileSink::add_warning(std::string_view warning) {
 }
 
 void FileSink::flush(const Processes& processes) {
-  names_.collect(processes, writer_.records());
+  names_->collect(processes, writer_.records());
   commit();
 }
 
@@ -171,7 +170,7 @@ void FileSink::finish(std::span<const uint64_t> lost, Time time) {
     perfdata::close_record(out, start);
   }
   totals_.lost_samples = std::max(totals_.lost_samples, std::reduce(lost.begin(), lost.end()));
-  names_.collect_all(out);
+  names_->collect_all(out);
   notes::write_finished(out);
   commit();
 }
@@ -182,7 +181,8 @@ void FileSink::commit() {
   ByteWriter& out = writer_.records();
   perfdata::close_record(out, perfdata::begin_record(out, RecordType::FinishedRound));
   std::vector<perfdata::BuildIdEntry>& listed = writer_.features().build_ids;
-  listed.insert(listed.end(), names_.build_ids().begin() + listed.size(), names_.build_ids().end());
+  listed.insert(listed.end(), names_->build_ids().begin() + listed.size(),
+                names_->build_ids().end());
   writer_.commit();
   totals_.bytes = writer_.size();
 }

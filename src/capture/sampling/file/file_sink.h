@@ -2,6 +2,7 @@
 // and of an unwound sample it gets the callchain, never the registers or the stack memory.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "capture/sampling/file/file_totals.h"
@@ -16,7 +17,8 @@ class FileSink final : public SampleSink {
  public:
   // `compression` is zstd's level.
   FileSink(const host::System& system, const SamplingOptions& options, SampledEvents events,
-           std::optional<int> compression, perfdata::Destination& destination);
+           std::optional<int> compression, perfdata::Destination& destination,
+           std::unique_ptr<NameCollector> names);
 
   void add_sample(const Sample& sample, const Processes& processes) override;
   void add_record(perfdata::Record record) override;
@@ -39,7 +41,7 @@ class FileSink final : public SampleSink {
   SampledEvents events_;
   ByteWriter tracing_data_;
   perfdata::Writer writer_;
-  NameCollector names_;
+  std::unique_ptr<NameCollector> names_;
   FileTotals totals_;
 };
 

@@ -1,8 +1,27 @@
 #include "capture/sampling/file/name_collector.h"
 
+#include <sys/utsname.h>
+
 #include <algorithm>
 
+#include "symbols/files/identity.h"
+
 namespace hotline::capture {
+
+NameCollector::NameCollector() {
+  utsname names{};
+  ::uname(&names);
+  origin_ = {.host_name = names.nodename,
+             .kernel_release = names.release,
+             .architecture = kHostArchitecture};
+}
+
+void NameCollector::expect_kernel() {
+  Module kernel;
+  kernel.kind = ModuleKind::Kernel;
+  kernel.build_id = symbols::build_id_in_sysfs("/sys/kernel/notes");
+  kernel_symbols_.prefetch_kernel(kernel, origin_);
+}
 
 void NameCollector::note(RuntimeAddress address, const Process* process, const Process& kernel) {
   const Mapping* mapping = process != nullptr ? process->find(address) : nullptr;

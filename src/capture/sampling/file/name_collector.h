@@ -17,7 +17,11 @@ namespace hotline::capture {
 
 class NameCollector {
  public:
-  explicit NameCollector(Origin origin) : origin_(std::move(origin)) {}
+  NameCollector();
+
+  // Starts to read the kernel's symbols, which would otherwise hold up the end of a short
+  // recording.
+  void expect_kernel();
 
   void note(const Sample& sample, const Processes& processes);
 

@@ -17,14 +17,13 @@ using events::EventSpec;
 using host::EventScope;
 
 // Each gives up something that an older kernel, or some PMU, rejects.
-constexpr std::array<void (*)(perf_event_attr&), 5> kConcessions = {
+constexpr std::array<void (*)(perf_event_attr&), 4> kConcessions = {
     [](perf_event_attr& attr) { attr.inherit &= (attr.sample_type & PERF_SAMPLE_READ) == 0; },
     [](perf_event_attr& attr) { attr.read_format &= ~uint64_t{PERF_FORMAT_LOST}; },
     [](perf_event_attr& attr) { attr.build_id = 0; },
     [](perf_event_attr& attr) {
       attr.branch_sample_type &= ~uint64_t{PERF_SAMPLE_BRANCH_HW_INDEX};
     },
-    [](perf_event_attr& attr) { attr.exclude_guest = 0; },
 };
 
 Descriptor open_at_best_precision(EventSpec& spec, const EventScope& scope) {

@@ -22,6 +22,14 @@ bool fires_on_each_occurrence(const perf_event_attr& attr) {
   return attr.type == PERF_TYPE_TRACEPOINT || attr.type == PERF_TYPE_BREAKPOINT;
 }
 
+// Asked for each sample's period, the kernel samples every occurrence of such an event, whatever
+// period it was given.
+bool must_omit_period(const perf_event_attr& attr) {
+  const bool is_counted_in_software = fires_on_each_occurrence(attr) ||
+                                      (attr.type == PERF_TYPE_SOFTWARE && !events::is_clock(attr));
+  return is_counted_in_software && attr.freq == 0 && attr.sample_period > 1;
+}
+
 uint64_t rate_of(const perf_event_attr& attr) {
   if (attr.freq != 0 || attr.sample_period == 0) return attr.sample_freq;
   // Any other event is taken to occur about as often as a cycle.
@@ -85,16 +93,15 @@ class Planner {
     set_common_fields(event.spec, options_.starts_enabled);
     if (is_member) attr.disabled = attr.enable_on_exec = 0;
     if (!is_read_by_leader) set_rate(event.spec);
+    if (must_omit_period(attr)) attr.sample_type &= ~uint64_t{PERF_SAMPLE_PERIOD};
     if (attr.type == PERF_TYPE_TRACEPOINT) attr.sample_type |= PERF_SAMPLE_RAW;
     if (options_.data_addresses) attr.sample_type |= PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC;
     if (event.spec.sample_read || is_read_by_leader) {
       attr.sample_type |= PERF_SAMPLE_READ;
       if (event.spec.leader) attr.read_format |= PERF_FORMAT_GROUP;
     }
-    if (!is_read_by_leader) {
-      set_branches(event.spec);
-      set_stacks(event, call_graph_for(event.spec));
-    }
+    if (!is_read_by_leader || event.spec.sampling.branch_type) set_branches(event.spec);
+    if (!is_read_by_leader) set_stacks(event, call_graph_for(event.spec));
     plan_.events.push_back(std::move(event));
   }
 

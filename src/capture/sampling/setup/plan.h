@@ -14,7 +14,8 @@
 
 namespace hotline::capture {
 
-// Every event has these fields, so any record's time and event can be found without a look-up.
+// Every event has these fields, so any record's time and event can be found without a look-up. Only
+// the period may be left out, where it is fixed.
 constexpr uint64_t kCommonFields = PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID |
                                    PERF_SAMPLE_TIME | PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD;
 
