@@ -114,13 +114,14 @@ def test_a_set_that_the_kernel_has_is_not_loaded_again(i915):
         "property 10 1"]
 
 
-@pytest.mark.parametrize("unit", [0, 1])
-def test_xe_recording_has_headers_and_losses(unit, tmp_path, kernel):
+@pytest.mark.parametrize("unit, engine_class", [(0, 0), (1, 2), (2, 2)])
+def test_xe_recording_has_headers_and_losses(unit, engine_class, tmp_path, kernel):
     xe = Rig(tmp_path, kernel, "xe")
     assert "lost" in xe.record("-u", unit, "-k", "boot").stderr
     assert xe.log.read_text().splitlines() == [
         "registers 4 1", f"property 1 {unit}", "property 2 1", "property 3 77",
         f"property 4 {0x010105}", "property 5 13"]
+    assert xe.output.read_bytes()[48] == engine_class
     report = xe.report()
     assert (report["driver"], report["report_count"], report["lost_buffers"]) == ("xe", REPORTS, 1)
     assert report["spans"][0]["counters"] == {"PerEu": (REPORTS - 1) * 9600 // 64}

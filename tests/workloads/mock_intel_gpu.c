@@ -147,9 +147,13 @@ static int xe_query(uint32_t* query) {
   static const uint64_t config[] = {1, 0x0464a0};
   static const uint32_t topology[] = {1 << 16, 4, 0x0f, 2 << 16,     4, 0xf0,  3 << 16, 4, 1,
                                       5 << 16, 4, 0xff, 1 | 1 << 16, 4, 0xffff};
-  static const uint64_t units[] = {0, 2, 0, 0, 1, 19200000,       0, 0,
-                                   0, 0, 1, 0, 0, 1 | 1ULL << 32, 1, 19200000,
-                                   0, 0, 0, 0, 1, 2 | 1ULL << 32};
+  // As on Lunar Lake: the render unit, then the media GT's unit without engines, then its other.
+  // clang-format off
+  static const uint64_t units[] = {0, 3,
+      0, 0,              0x21, 19200000, 0, 0, 0, 0, 1, 0,
+      0, 1 | 2ULL << 32, 0x21, 19200000, 1, 0, 0, 0, 0,
+      0, 2 | 1ULL << 32, 0x21, 19200000, 1, 0, 0, 0, 1, 2 | 1ULL << 32};
+  // clang-format on
   uint64_t* data = *(void**)&query[4];
   if (query[2] == 6) {
     if (query[3] != 40) return failure(EINVAL);

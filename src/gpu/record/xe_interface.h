@@ -43,6 +43,7 @@ struct Engine {
 
 constexpr uint32_t kRenderUnit = 0;
 constexpr uint32_t kMediaUnit = 1;
+constexpr uint64_t kTellsGt = 1 << 5;  // A capability.
 
 // Its engines follow it.
 struct Unit {
@@ -51,7 +52,8 @@ struct Unit {
   uint32_t type = 0;
   uint64_t capabilities = 0;
   uint64_t timestamp_hz = 0;
-  std::array<uint64_t, 4> reserved{};
+  uint16_t gt = 0;  // With kTellsGt.
+  std::array<uint16_t, 15> reserved{};
   uint64_t engine_count = 0;
 };
 

@@ -28,6 +28,21 @@ oa::Topology flat_topology(uint64_t cores, uint64_t eus) {
   return oa::Topology(as_bytes(record));
 }
 
+struct ListedUnit : xe::Unit {
+  std::optional<xe::Engine> engine;  // Its first.
+};
+
+// A unit without engines is timed by one of its GT. Before drivers named that, it was the media GT.
+xe::Engine engine_for(const ListedUnit& unit, std::span<const ListedUnit> all) {
+  if (unit.engine) return *unit.engine;
+  for (const ListedUnit& other : all) {
+    if (!other.engine) continue;
+    const bool tells_gt = (unit.capabilities & xe::kTellsGt) != 0;
+    if (tells_gt ? other.engine->gt == unit.gt : other.type == xe::kMediaUnit) return *other.engine;
+  }
+  fail("OA unit {} has no engine whose clock could be read", unit.id);
+}
+
 class XeUnit : public OaUnit {
  public:
   XeUnit(const host::System& system, const live::Card& card)
@@ -99,22 +114,29 @@ class XeUnit : public OaUnit {
     if (options.engine_class || options.engine_instance || options.poll_micros) {
       fail_usage("-e, -i and -P are for i915; with xe, use --oa-unit-id");
     }
-    const std::vector<std::byte> units = query(xe::kOaUnitsQuery);
-    ByteReader reader(units, "the driver's list of OA units");
+    const std::vector<ListedUnit> units = list_units();
+    const auto chosen = std::ranges::find_if(units, [&](const ListedUnit& unit) {
+      if (options.unit) return unit.id == *options.unit;
+      return unit.engine && unit.type == (is_media ? xe::kMediaUnit : xe::kRenderUnit);
+    });
+    if (chosen == units.end()) fail("the GPU has no such OA unit");
+    engine_ = engine_for(*chosen, units);
+    use(*chosen);
+  }
+
+  std::vector<ListedUnit> list_units() const {
+    const std::vector<std::byte> answer = query(xe::kOaUnitsQuery);
+    ByteReader reader(answer, "the driver's list of OA units");
     reader.skip(8);
     const uint32_t count = reader.u32();
     reader.skip(4);
-    for (uint32_t i = 0; i < count; ++i) {
-      const auto unit = reader.read<xe::Unit>();
+    std::vector<ListedUnit> units;
+    while (units.size() < count) {
+      ListedUnit& unit = units.emplace_back(ListedUnit{reader.read<xe::Unit>()});
       const Bytes engines = reader.take_array(unit.engine_count, sizeof(xe::Engine));
-      // A unit without engines follows those of its GT, and is timed by one of theirs.
-      if (!engines.empty()) engine_ = load<xe::Engine>(engines.data());
-      if (options.unit ? unit.id == *options.unit
-                       : unit.type == (is_media ? xe::kMediaUnit : xe::kRenderUnit)) {
-        return use(unit);
-      }
+      if (!engines.empty()) unit.engine = load<xe::Engine>(engines.data());
     }
-    fail("the GPU has no such OA unit");
+    return units;
   }
 
   void use(const xe::Unit& unit) {
