@@ -1,6 +1,7 @@
 """gpu report on the logs of intel_gpu_top and nvidia-smi."""
 
 import csv
+import json
 import os
 import pty
 import re
@@ -222,3 +223,11 @@ def test_full_width_digits_are_read_and_other_scripts_are_not_guessed_at(report)
         result = report(QUERY.replace("70 %", f"{cell} %"))
         assert figures(result)["T4 #0", "utilization.gpu"][2] == 30
         assert cell in result["notes"][0]
+
+
+def test_json_that_another_program_saved_again(report):
+    client = {"name": "Bi\u00eb", "pid": "7", "engine-classes": {"Video": {"busy": "5"}}}
+    result = report(json.dumps([{"period": {"duration": duration}, "clients": {"1": client}}
+                                for duration in (1000, None)]))
+    assert list(by_name(result)) == ["Bi\u00eb[7] Video busy"]
+    assert result["notes"] == ["samples without a duration were skipped: 1"]

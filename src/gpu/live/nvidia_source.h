@@ -1,5 +1,4 @@
-// NVIDIA GPUs, through NVML. Load comes from the driver's own buffer of samples, with its times
-// and its period, so it does not depend on when or how often it is polled.
+// Starts NVML, and watches every GPU that it finds.
 #pragma once
 
 #include <memory>

@@ -79,8 +79,24 @@ void split_cells(std::string_view line, char separator, bool into_words, Cells& 
   }
 }
 
-std::string lower_case(std::string_view text) {
-  return absl::AsciiStrToLower({text.data(), text.size()});
+Cells cells_of(std::string_view line, char separator) {
+  Cells cells;
+  split_cells(line, separator, false, cells);
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return cells;
+}
+
+Cells words_of(std::string_view line) {
+  Cells words;
+  split_cells(line, separator_of(line), true, words);
+  return words;
+}
+
+Cells comment_words(std::string_view line) {
+  Cells words = words_of(line);
+  if (!words.empty() && words[0].starts_with('#')) words[0].remove_prefix(1);
+  std::erase(words, "");
+  return words;
 }
 
 bool is_ascii(std::string_view text) {

@@ -19,7 +19,12 @@ char separator_of(std::string_view line);
 // Trimmed, and without their quotes. With `into_words`, spaces divide too and no cell is empty.
 void split_cells(std::string_view line, char separator, bool into_words, Cells& cells);
 
-std::string lower_case(std::string_view text);
+// These are for headers. They leave out empty cells at the end.
+Cells cells_of(std::string_view line, char separator);
+Cells words_of(std::string_view line);
+// The words of a line that begins with "#", without it.
+Cells comment_words(std::string_view line);
+
 bool is_ascii(std::string_view text);
 
 // A cell such as "1,024.5 MiB" in its two parts.

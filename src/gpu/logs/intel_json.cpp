@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <nlohmann/json.hpp>
 #include <span>
 
 #include "base/error.h"
@@ -116,12 +117,22 @@ std::span<const Leaf> take_group(std::span<const Leaf>& leaves, size_t depth) {
   return group;
 }
 
+// The tool escapes nothing, but a program that saved its log again may have.
+std::string unescaped(std::string_view name) {
+  if (name.find("\\u") == std::string_view::npos) return std::string(name);
+  const auto text = nlohmann::json::parse(fmt::format("\"{}\"", name), nullptr, false);
+  return text.is_string() ? text.get<std::string>() : std::string(name);
+}
+
 class SampleReader {
  public:
   void read(std::span<const Leaf> leaves) {
     const auto milliseconds = parse_number<double>(find_value(leaves, 2, "duration"));
     const bool is_real = milliseconds > 0 && milliseconds <= kLongestSampleMs;
-    if (!is_real) return;
+    if (!is_real) {
+      untimed_ += leaves.empty() ? 0 : 1;
+      return;
+    }
     lengths_.push_back(std::llround(*milliseconds * kMillisecond));
     stretch_ = {stretch_.end, stretch_.end + lengths_.back()};
     while (!leaves.empty()) {
@@ -134,6 +145,8 @@ class SampleReader {
       }
     }
   }
+
+  size_t untimed() const { return untimed_; }
 
   std::vector<Series> finish() {
     std::vector<Series> all = to_series(tracks_.take());
@@ -158,7 +171,7 @@ class SampleReader {
   void read_client(std::span<const Leaf> group) {
     const auto pid = parse_number<int32_t>(find_value(group, 3, "pid"));
     if (!pid) return;
-    quantity_.process = Process{*pid, std::string(find_value(group, 3, "name"))};
+    quantity_.process = Process{*pid, unescaped(find_value(group, 3, "name"))};
     for (const Leaf& leaf : group) {
       if (leaf.depth != 5) continue;
       if (leaf.path[2] == "engine-classes") add(leaf.path[3], leaf.key(), "%", leaf.value, 1);
@@ -186,6 +199,7 @@ class SampleReader {
   Quantity quantity_{.device = std::string(kSomeIntelGpu)};
   Reading stretch_;
   std::vector<Time> lengths_;
+  size_t untimed_ = 0;
 };
 
 }  // namespace
@@ -200,6 +214,10 @@ std::optional<Activity> read_intel_json(std::string_view text) {
   if (scanner.cut_samples() > 0) {
     activity.notes.push_back(
         fmt::format("samples that are cut off were skipped: {}", scanner.cut_samples()));
+  }
+  if (reader.untimed() > 0) {
+    activity.notes.push_back(
+        fmt::format("samples without a duration were skipped: {}", reader.untimed()));
   }
   return activity;
 }

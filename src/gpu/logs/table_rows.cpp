@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "gpu/logs/intel_headers.h"
+#include "gpu/logs/nvidia_headers.h"
+
 namespace hotline::gpu::logs {
 namespace {
 
@@ -15,9 +18,10 @@ std::optional<Layout> take_header(std::string_view& text) {
   std::string_view after_one = text;
   const std::string_view line = take_line(after_one);
   std::string_view after_two = after_one;
-  const std::string_view next_line = take_line(after_two);
+  const std::string_view next_line = take_line(after_two).substr(0, kMaxLineLength);
   if (line.size() > kMaxLineLength) return std::nullopt;
-  std::optional<Layout> layout = recognise_header(line, next_line.substr(0, kMaxLineLength));
+  std::optional<Layout> layout = intel_header(line, next_line);
+  if (!layout) layout = nvidia_header(line, next_line);
   if (layout) text = layout->header_lines == 2 ? after_two : after_one;
   return layout;
 }

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "gpu/logs/cells.h"
-#include "gpu/logs/headers.h"
+#include "gpu/logs/layout.h"
 
 namespace hotline::gpu::logs {
 

@@ -1,13 +1,11 @@
 #include "gpu/logs/timestamp.h"
 
-#include <absl/strings/ascii.h>
-
 #include <algorithm>
 #include <chrono>
 #include <cmath>
 
+#include "base/names.h"
 #include "base/words.h"
-#include "gpu/logs/cells.h"
 
 namespace hotline::gpu::logs {
 namespace {

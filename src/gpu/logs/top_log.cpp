@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "base/names.h"
 #include "base/words.h"
 #include "gpu/logs/cells.h"
 #include "gpu/tracks.h"

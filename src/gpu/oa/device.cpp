@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "base/error.h"
+#include "base/names.h"
 #include "base/words.h"
 
 namespace hotline::gpu::oa {
@@ -13,10 +14,6 @@ constexpr size_t kMaxSlices = 64;
 constexpr size_t kMaxSubslices = 1024;
 constexpr size_t kMaxEusPerSubslice = 256;
 constexpr size_t kCoresPerSlice = 4;
-
-bool is_one_of(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::ranges::find(names, name) != names.end();
-}
 
 template <size_t Size>
 std::string_view padded_text(const std::array<char, Size>& field) {

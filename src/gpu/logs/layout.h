@@ -1,9 +1,8 @@
-// Recognises the header of each tabular log, and says what its columns mean.
+// What the columns of a tabular log mean.
 #pragma once
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -48,10 +47,9 @@ struct Layout {
   bool operator==(const Layout&) const = default;
 };
 
-std::optional<Layout> recognise_header(std::string_view line, std::string_view next_line);
+// As we spell it, if it is one that the tools use.
+std::string usual_unit(std::string_view unit);
 
-// For a row of nvidia-smi's CSV without a header. Its cells tell a little; `names`, if any, are
-// the fields of --query-gpu.
-std::optional<Layout> layout_of_bare_row(std::string_view line, std::span<const std::string> names);
+LogColumn figure(std::string name, std::string_view unit, bool is_busy = false);
 
 }  // namespace hotline::gpu::logs
