@@ -1,12 +1,12 @@
 #include "events/event_parser.h"
 
-#include <absl/strings/ascii.h>
-
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/names.h"
 #include "base/words.h"
 #include "events/catalog.h"
+#include "events/groups.h"
 #include "events/terms.h"
 #include "events/vendor_events.h"
 #include "host/perf_event.h"
@@ -16,8 +16,6 @@ namespace hotline::events {
 namespace {
 
 constexpr double kMillisPerNano = 1e-6;
-
-std::string lower_case(std::string_view text) { return absl::AsciiStrToLower(std::string(text)); }
 
 EventSpec event_on(const host::Pmu& pmu, std::string name) {
   EventSpec event{.name = std::move(name), .pmu = pmu.name(), .cpus = pmu.cpus()};
@@ -61,41 +59,6 @@ void apply_alias(EventSpec& event, const host::Pmu& pmu, const host::PmuAlias& a
   event.scale = alias.scale;
   event.per_package = alias.per_package;
   event.snapshot = alias.snapshot;
-}
-
-// Each once, in the order in which they first appear.
-std::vector<std::string> pmus_of(const std::vector<std::vector<EventSpec>>& members) {
-  std::vector<std::string> pmus;
-  for (const auto& member : members) {
-    for (const EventSpec& event : member) {
-      if (std::ranges::count(pmus, event.pmu) == 0) pmus.push_back(event.pmu);
-    }
-  }
-  return pmus;
-}
-
-// A group cannot span kinds of core or uncore boxes, so it becomes one group for each. Its events
-// that belong to no such PMU then stand alone.
-void append_group(const GroupSyntax& group, std::vector<std::vector<EventSpec>> members,
-                  std::vector<EventSpec>& events) {
-  const bool splits = std::ranges::any_of(
-      members, [](const auto& member) { return member.front().pmu != member.back().pmu; });
-  std::vector<std::optional<size_t>> firsts(members.size());
-  for (const std::string& part : splits ? pmus_of(members) : std::vector<std::string>{""}) {
-    const size_t leader = events.size();
-    for (size_t m = 0; m < members.size(); ++m) {
-      for (EventSpec event : members[m]) {
-        if (splits && event.pmu != part) continue;
-        if (!firsts[m] || !splits) firsts[m] = events.size();
-        event.first_of_name = *firsts[m];
-        if (group.has_braces && !(splits && part.empty())) event.leader = leader;
-        event.group_name = group.name;
-        // The kernel takes these from a leader alone.
-        if (event.leader && leader != events.size()) event.attr.pinned = event.attr.exclusive = 0;
-        events.push_back(std::move(event));
-      }
-    }
-  }
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/words.h"
+#include "events/groups.h"
 
 namespace hotline::events {
 namespace {
@@ -98,12 +99,8 @@ std::vector<std::string> events_to_count(const ChosenMetric& metric) {
   return events;
 }
 
-// The kernel counts Intel's slot classes only in a group that "slots" leads.
 bool put_slots_first(std::vector<std::string>& events, EventParser& parser) {
-  const auto is_class = [](const std::string& name) {
-    return name.find("topdown-") != std::string::npos;
-  };
-  const auto found = std::ranges::find_if(events, is_class);
+  const auto found = std::ranges::find_if(events, is_slot_class);
   if (found == events.end()) return false;
   const size_t slash = found->find('/');
   const std::string leader =

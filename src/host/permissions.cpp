@@ -7,18 +7,14 @@
 
 #include "base/error.h"
 #include "base/words.h"
+#include "host/task_status.h"
 
 namespace hotline::host {
 namespace {
 
 uint64_t effective_capabilities(const System& system) {
-  constexpr std::string_view kKey = "CapEff:";
-  const std::string status = system.text("/proc/self/status").value_or("");
-  for (const std::string_view line : split_words(status, "\n")) {
-    if (!line.starts_with(kKey)) continue;
-    return parse_number<uint64_t>(trim(line.substr(kKey.size())), 16).value_or(0);
-  }
-  return 0;
+  const std::string bits = status_field(system, "self", "CapEff:").value_or("");
+  return parse_number<uint64_t>(bits, 16).value_or(0);
 }
 
 // Root in a container's own user namespace has every capability, and none that perf events heed.

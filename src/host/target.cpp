@@ -7,21 +7,14 @@
 
 #include "base/error.h"
 #include "base/words.h"
+#include "host/task_status.h"
 #include "host/topology.h"
 
 namespace hotline::host {
 namespace {
 
-std::optional<std::string> status_field(const System& system, int32_t tid, std::string_view key) {
-  const std::string status = system.text(fmt::format("/proc/{}/status", tid)).value_or("");
-  for (const std::string_view line : split_words(status, "\n")) {
-    if (line.starts_with(key)) return std::string(trim(line.substr(key.size())));
-  }
-  return std::nullopt;
-}
-
 bool is_running(const System& system, int32_t tid) {
-  const auto state = status_field(system, tid, "State:");
+  const auto state = status_field(system, std::to_string(tid), "State:");
   return state && !state->starts_with('Z') && !state->starts_with('X');
 }
 
@@ -30,7 +23,8 @@ Task read_task(const System& system, int32_t pid, int32_t tid) {
 }
 
 int32_t process_of(const System& system, int32_t tid, std::string_view kind) {
-  const auto pid = parse_number<int32_t>(status_field(system, tid, "Tgid:").value_or(""));
+  const auto pid =
+      parse_number<int32_t>(status_field(system, std::to_string(tid), "Tgid:").value_or(""));
   if (!pid) fail("there is no {} {}", kind, tid);
   return *pid;
 }

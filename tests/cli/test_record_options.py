@@ -240,3 +240,10 @@ def test_a_pmu_that_cannot_count_guests_is_opened_without_them(tmp_path):
     kernel = refusing_kernel(tmp_path, "-DREFUSAL=EOPNOTSUPP", "-DUNLESS=attr->exclude_guest")
     record(tmp_path / "r", "true", env=kernel)
     assert "<not" not in hotline("stat", "-e", "task-clock", "true", env=kernel).stderr
+
+
+def test_a_pinned_event_without_a_counter_says_so(tmp_path):
+    need()
+    kernel = refusing_kernel(tmp_path, "-DREFUSAL=0", "-DUNLESS=1", "-DUNSCHEDULED")
+    text = hotline("stat", "-e", "task-clock:D", "true", env=kernel, status=None).stderr
+    assert "<not counted>" in text and "found no counter free" in text

@@ -5,7 +5,7 @@
 
 #include "base/function_ref.h"
 #include "capture/describe_machine.h"
-#include "capture/sampling/file/tracing_data.h"
+#include "capture/tracing_data.h"
 #include "perfdata/stat_records.h"
 #include "perfdata/writing/records.h"
 

@@ -7,6 +7,7 @@
 #include <cerrno>
 
 #include "base/error.h"
+#include "events/groups.h"
 
 namespace hotline::capture {
 namespace {
@@ -29,6 +30,14 @@ bool is_always_scheduled(const EventSpec& event) {
 // read fails while a child is ending.
 bool is_on_cpus(const events::CounterSet& set, size_t counter) {
   return set.sites[set.counters[counter].first_site].task < 0;
+}
+
+// A pinned event reads as an empty file from the moment that it finds no counter free.
+bool read_counts(int fd, std::span<std::byte> counts, Counter& counter) {
+  const ssize_t got = ::read(fd, counts.data(), counts.size());
+  if (got == 0)
+    counter.problem = "pinned, but found no counter free, so counts are missing; leave out :D";
+  return got > 0;
 }
 
 }  // namespace
@@ -96,7 +105,7 @@ void OpenCounters::open(size_t counter) {
 void OpenCounters::break_up(size_t group) {
   // Intel's slot classes exist only under their leader: the events that do not fit go elsewhere.
   const auto is_slot_class = [this](size_t counter) {
-    return set_.counters[counter].event.name.find("topdown-") != std::string::npos;
+    return events::is_slot_class(set_.counters[counter].event.name);
   };
   if (std::ranges::any_of(groups_[group], is_slot_class)) return;
   const Group members = groups_[group];
@@ -226,7 +235,8 @@ void OpenCounters::read_together(const Group& group, std::span<Count> totals) {
   const Counter& leader = set_.counters[group[0]];
   for (size_t i = 0; i < leader.site_count; ++i) {
     const int fd = descriptors_[leader.first_site + i].get();
-    if (::read(fd, buffer_.data(), buffer_.size() * sizeof(uint64_t)) <= 0) continue;
+    if (!read_counts(fd, std::as_writable_bytes(std::span(buffer_)), set_.counters[group[0]]))
+      continue;
     // The kernel can get a cgroup's two times wrong, which must not pass for multiplexing.
     if (is_always_scheduled(leader.event)) buffer_[1] = buffer_[2];
     // A CPU that goes offline takes its groups apart.
@@ -244,11 +254,11 @@ void OpenCounters::read(std::span<Count> totals) {
       continue;
     }
     for (const size_t member : group) {
-      const Counter& counter = set_.counters[member];
+      Counter& counter = set_.counters[member];
       for (size_t site = counter.first_site; site < counter.first_site + counter.site_count;
            ++site) {
-        Count count;
-        if (::read(descriptors_[site].get(), &count, sizeof count) > 0) totals[site] = count;
+        read_counts(descriptors_[site].get(), std::as_writable_bytes(totals.subspan(site, 1)),
+                    counter);
       }
     }
   }

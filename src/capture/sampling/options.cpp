@@ -7,6 +7,7 @@
 #include <bit>
 
 #include "base/error.h"
+#include "base/names.h"
 #include "base/words.h"
 #include "perfdata/format.h"
 
@@ -20,7 +21,7 @@ template <typename Value>
 Value look_up(std::string_view word, Names<Value> names) {
   std::string known;
   for (const auto& [name, value] : names) {
-    if (name == absl::AsciiStrToLower(std::string(word))) return value;
+    if (name == lower_case(word)) return value;
     known += fmt::format("{}{}", known.empty() ? "" : ", ", name);
   }
   fail_usage("'{}' is not one of {}", word, known);
@@ -80,7 +81,7 @@ uint64_t parse_branch_filter(std::string_view text) {
 
 clockid_t parse_clock(std::string_view text) {
   constexpr std::string_view kPrefix = "clock_";
-  std::string name = absl::AsciiStrToLower(std::string(text));
+  std::string name = lower_case(text);
   if (name.starts_with(kPrefix)) name.erase(0, kPrefix.size());
   const Names<clockid_t> clocks = {{"monotonic", CLOCK_MONOTONIC},
                                    {"mono", CLOCK_MONOTONIC},

@@ -5,7 +5,7 @@
 
 #include "capture/describe_machine.h"
 #include "capture/sampling/draining/batch.h"
-#include "capture/sampling/file/tracing_data.h"
+#include "capture/tracing_data.h"
 #include "notes/cut_mark.h"
 #include "perfdata/writing/records.h"
 

@@ -10,15 +10,14 @@
 #include "base/words.h"
 #include "binary/elf_file.h"
 #include "perfdata/writing/records.h"
+#include "symbols/text_fields.h"
 
 namespace hotline::capture {
 namespace {
 
 using perfdata::RecordType;
 
-uint64_t hexadecimal(std::string_view text) {
-  return parse_number<uint64_t>(text.substr(text.starts_with("0x") ? 2 : 0), 16).value_or(0);
-}
+uint64_t hexadecimal(std::string_view text) { return symbols::take_hex(text).value_or(0); }
 
 void finish_record(size_t start, Channel channel, const RecordSuffix& suffix, Batch& batch) {
   batch.records.pad(start);

@@ -1,4 +1,4 @@
-#include "capture/sampling/file/tracing_data.h"
+#include "capture/tracing_data.h"
 
 #include <unistd.h>
 
