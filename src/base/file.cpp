@@ -7,11 +7,10 @@
 #include <cerrno>
 
 #include "base/error.h"
+#include "base/input_file.h"
 
 namespace hotline {
 namespace {
-
-constexpr size_t kReadSize = size_t{1} << 20;
 
 ssize_t read_some(int fd, void* into, size_t size) {
   return TEMP_FAILURE_RETRY(::read(fd, into, size));
@@ -64,30 +63,10 @@ void write_all(int fd, Bytes bytes, std::string_view name) {
   }
 }
 
-FileBytes FileBytes::of_input(const std::string& path) {
-  if (path == "-") return of_descriptor(STDIN_FILENO, "standard input");
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY));
-  if (!file) fail_errno("cannot open", path);
-  return of_descriptor(file.get(), path);
-}
+FileBytes FileBytes::of_input(const std::string& path) { return InputFile(path).whole(); }
 
 FileBytes FileBytes::of_descriptor(int fd, std::string_view name) {
-  struct stat status{};
-  if (::fstat(fd, &status) != 0) fail_errno("cannot read", name);
-  FileBytes file;
-  if (S_ISREG(status.st_mode) && status.st_size > 0) {
-    file.size_ = static_cast<size_t>(status.st_size);
-    file.pages_ = Pages::of_file(fd, file.size_, name);
-    return file;
-  }
-  if (S_ISFIFO(status.st_mode)) ::fcntl(fd, F_SETPIPE_SZ, kReadSize);  // Fewer wake-ups.
-  for (;;) {
-    file.pages_.reserve(file.size_ + kReadSize);
-    const ssize_t got = read_some(fd, file.pages_.data() + file.size_, kReadSize);
-    if (got < 0) fail_errno("cannot read", name);
-    if (got == 0) return file;
-    file.size_ += static_cast<size_t>(got);
-  }
+  return InputFile(Descriptor(::fcntl(fd, F_DUPFD_CLOEXEC, 0)), std::string(name)).whole();
 }
 
 }  // namespace hotline

@@ -1,6 +1,7 @@
 // Descriptors, and whole files as bytes.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -39,21 +40,23 @@ std::optional<std::string> read_small_file(const std::string& path);
 // Writes everything, or throws an Error that names `name`.
 void write_all(int fd, Bytes bytes, std::string_view name);
 
-// A file's bytes: mapped if it is a regular file, else read to its end.
+// Bytes of a file, and the memory that holds them. base/input_file.h gives parts of large files.
 class FileBytes {
  public:
   FileBytes() = default;
+  FileBytes(std::shared_ptr<const Pages> pages, Bytes bytes)
+      : pages_(std::move(pages)), bytes_(bytes) {}
 
   // For a path that the user gave. "-" is standard input.
   static FileBytes of_input(const std::string& path);
   static FileBytes of_descriptor(int fd, std::string_view name);
 
-  Bytes bytes() const { return {pages_.data(), size_}; }
-  std::string_view text() const { return as_text(bytes()); }
+  Bytes bytes() const { return bytes_; }
+  std::string_view text() const { return as_text(bytes_); }
 
  private:
-  Pages pages_;
-  size_t size_ = 0;
+  std::shared_ptr<const Pages> pages_;
+  Bytes bytes_;
 };
 
 }  // namespace hotline

@@ -1,18 +1,44 @@
 #include "base/pages.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <new>
 
 #include "base/error.h"
+#include "base/memory_limits.h"
+#include "base/temporary_file.h"
 
 namespace hotline {
 namespace {
 
 constexpr size_t kSmallStep = size_t{64} << 10;
 constexpr size_t kHugePage = size_t{2} << 20;
+constexpr size_t kLargeBlock = size_t{8} << 20;
+constexpr size_t kLargestBlock = size_t{1} << 46;
+
+std::atomic<size_t> bytes_in_memory = 0;
+
+void* map_writable(size_t size, int file) {
+  const int kind = file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE : MAP_SHARED;
+  return ::mmap(nullptr, size, PROT_READ | PROT_WRITE, kind, file, 0);
+}
+
+// A full disk must show here, and not as SIGBUS at some later store. An attempt that cannot succeed
+// is not made: it would fill the disk before it failed.
+void claim_disk_space(int file, size_t size) {
+  const auto missing = static_cast<off_t>(size) - ::lseek(file, 0, SEEK_END);
+  if (missing <= 0) return;
+  struct statvfs disk{};
+  if (::fstatvfs(file, &disk) != 0 || std::cmp_greater(missing, disk.f_bavail * disk.f_frsize) ||
+      ::posix_fallocate(file, static_cast<off_t>(size) - missing, missing) != 0) {
+    fail("out of memory, and of room in {} (TMPDIR chooses the folder)", temporary_folder());
+  }
+}
 
 }  // namespace
 
@@ -25,29 +51,54 @@ void prefer_huge_pages(void* block, size_t size) {
 
 Pages::~Pages() {
   if (data_ != nullptr) ::munmap(data_, capacity_);
+  if (temporary_file_ >= 0) {
+    ::close(temporary_file_);
+  } else {
+    bytes_in_memory -= capacity_;
+  }
 }
 
-Pages Pages::of_file(int fd, size_t size, std::string_view name) {
-  void* const view = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fd, 0);
+Pages Pages::of_file(int fd, size_t offset, size_t size, std::string_view name) {
+  void* const view = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fd, static_cast<off_t>(offset));
   if (view == MAP_FAILED) fail_errno("cannot map", name);
   Pages pages;
   pages.data_ = static_cast<std::byte*>(view);
   pages.capacity_ = size;
+  bytes_in_memory += size;
   return pages;
 }
 
+size_t Pages::total_in_memory() { return bytes_in_memory; }
+
 void Pages::grow(size_t size) {
-  size = std::max(size, capacity_ * 2);
+  if (size > kLargestBlock) throw std::bad_alloc();
+  size = std::max(size, capacity_ + (capacity_ < kLargeBlock ? capacity_ : capacity_ / 4));
   // The kernel aligns a mapping to huge pages only if its size is a multiple of theirs.
   const size_t step = size > kHugePage / 4 ? kHugePage : kSmallStep;
   size = (size + step - 1) / step * step;
-  void* const grown = data_ == nullptr ? ::mmap(nullptr, size, PROT_READ | PROT_WRITE,
-                                                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0)
+  if (temporary_file_ < 0 && size >= kLargeBlock &&
+      bytes_in_memory + size - capacity_ > memory_limit() / 2) {
+    move_to_temporary_file();
+  }
+  if (temporary_file_ >= 0) claim_disk_space(temporary_file_, size);
+  void* const grown = data_ == nullptr ? map_writable(size, temporary_file_)
                                        : ::mremap(data_, capacity_, size, MREMAP_MAYMOVE);
   if (grown == MAP_FAILED) throw std::bad_alloc();
-  prefer_huge_pages(grown, size);
+  if (temporary_file_ < 0) {
+    prefer_huge_pages(grown, size);
+    bytes_in_memory += size - capacity_;
+  }
   data_ = static_cast<std::byte*>(grown);
   capacity_ = size;
+}
+
+// Leaves the contents in the file, for grow() to map. Without a folder for such files, they stay.
+void Pages::move_to_temporary_file() {
+  Descriptor file = open_temporary_file();
+  if (!file) return;
+  write_all(file.get(), {data_, capacity_}, "a temporary file in " + temporary_folder());
+  *this = {};
+  temporary_file_ = file.release();
 }
 
 }  // namespace hotline

@@ -1,6 +1,7 @@
 // Memory straight from the kernel, for data that runs to hundreds of megabytes. It starts as
 // zeros, costs nothing until it is touched, grows without copying, and uses huge pages: a page
-// fault for each 4 KB would otherwise be the largest cost of loading a recording.
+// fault for each 4 KB would otherwise be the largest cost of loading a recording. Once all Pages
+// together near the limit of memory, large ones move to temporary files that the kernel pages in.
 #pragma once
 
 #include <cstddef>
@@ -22,12 +23,15 @@ class Pages {
   Pages& operator=(Pages&& other) noexcept {
     std::swap(data_, other.data_);
     std::swap(capacity_, other.capacity_);
+    std::swap(temporary_file_, other.temporary_file_);
     return *this;
   }
   ~Pages();
 
-  // A read-only view of a file.
-  static Pages of_file(int fd, size_t size, std::string_view name);
+  // A read-only view of a file, from an offset that begins a page.
+  static Pages of_file(int fd, size_t offset, size_t size, std::string_view name);
+  // The capacity of all that exist, but for those in temporary files.
+  static size_t total_in_memory();
 
   // Makes room for `size` bytes. The contents stay, but may move to another address.
   void reserve(size_t size) {
@@ -39,9 +43,11 @@ class Pages {
 
  private:
   void grow(size_t size);
+  void move_to_temporary_file();
 
   std::byte* data_ = nullptr;
   size_t capacity_ = 0;
+  int temporary_file_ = -1;
 };
 
 // A vector of plain values on Pages. Rows that were never written are zero, and making them costs
@@ -82,10 +88,17 @@ class Column {
   T* end() { return data() + size_; }
   const T* begin() const { return data(); }
   const T* end() const { return data() + size_; }
-  T& operator[](size_t row) { return data()[row]; }
-  const T& operator[](size_t row) const { return data()[row]; }
+  T& operator[](size_t row) { return data()[checked(row)]; }
+  const T& operator[](size_t row) const { return data()[checked(row)]; }
 
  private:
+  size_t checked(size_t row) const {
+#ifdef HOTLINE_SANITIZE  // ASan cannot see into Pages.
+    if (row >= size_) __builtin_trap();
+#endif
+    return row;
+  }
+
   Pages pages_;
   size_t size_ = 0;
 };

@@ -1,8 +1,13 @@
+#include <malloc.h>
+
+#include <algorithm>
 #include <cstdlib>
 #include <new>
 #include <string>
 #include <vector>
 
+#include "base/lost_pages.h"
+#include "base/memory_limits.h"
 #include "base/pages.h"
 #include "cli/command.h"
 
@@ -19,5 +24,10 @@ void operator delete(void* block) noexcept { std::free(block); }
 void operator delete(void* block, std::size_t /*size*/) noexcept { std::free(block); }
 
 int main(int argc, char** argv) {
+  hotline::exit_on_lost_pages();
+  // Each of malloc's arenas takes 64 MB of addresses, however little it holds.
+  if (const uint64_t limit = hotline::address_space_limit(); limit != UINT64_MAX) {
+    ::mallopt(M_ARENA_MAX, static_cast<int>(std::min<uint64_t>(limit >> 30, 64) + 1));
+  }
   return hotline::cli::run_command_line(std::vector<std::string>(argv + 1, argv + argc));
 }

@@ -57,10 +57,13 @@ bool RecordingInput::reads(const std::string& path) const {
 
 bool RecordingInput::read_text(Progress& progress) {
   if (recording_ || text_profile_) return text_profile_.has_value();
-  const std::string_view text = as_text(bytes(progress));
+  if (perfdata::has_magic(file(progress))) return false;
+  const FileBytes whole = file_->whole();
+  const std::string_view text = whole.text();
   const std::optional<ingest::TextFormat> format = ingest::text_format_of(text);
   if (!format) return false;
   text_profile_ = ingest::read_text_recording(text, *format, progress);
+  file_->fail_if_shrunk();
   tell_warnings(text_profile_->diagnostics.warnings, progress);
   return true;
 }
@@ -72,23 +75,19 @@ std::unique_ptr<RecordingInput> RecordingInput::sibling(std::string path) const 
   return input;
 }
 
-Bytes RecordingInput::bytes(Progress& progress) {
-  if (bytes_) return *bytes_;
+const InputFile& RecordingInput::file(Progress& progress) {
+  if (file_) return *file_;
   progress.stage("opening the recording");
   // Without -i, a pipe comes first, as in perf. Scripts often have an empty one as their input.
-  if (!path_ && reads_from_pipe()) file_ = FileBytes::of_input("-");
-  if (file_.bytes().empty()) {
-    if (!path_) path_ = kUsualPath;
-    file_ = FileBytes::of_input(perfdata::main_file_of(*path_));
-  }
-  return bytes_.emplace(file_.bytes());
+  if (!path_ && reads_from_pipe() && file_.emplace("-").size() > 0) return *file_;
+  if (!path_) path_ = kUsualPath;
+  return file_.emplace(perfdata::main_file_of(*path_));
 }
 
 const perfdata::Recording& RecordingInput::recording(Progress& progress) {
   if (recording_) return *recording_;
-  bytes(progress);
-  recording_ =
-      std::make_shared<perfdata::Recording>(path_.value_or("-"), std::move(file_), progress);
+  const InputFile& opened = file(progress);
+  recording_ = std::make_shared<perfdata::Recording>(path_.value_or("-"), opened, progress);
   tell_warnings(recording_->warnings(), progress);
   return *recording_;
 }

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "base/file.h"
+#include "base/input_file.h"
 #include "base/progress.h"
 #include "cli/options.h"
 #include "ingest/load_options.h"
@@ -41,12 +41,14 @@ class RecordingInput {
   bool reads(const std::string& path) const;
   const std::optional<std::string>& path() const { return path_; }
   void set_path(std::string path) { path_ = std::move(path); }
+  // For a path that has been opened already, and might be a pipe.
+  void set_file(InputFile file) { file_ = std::move(file); }
 
   // Another recording, whose binaries are looked for in the same places.
   std::unique_ptr<RecordingInput> sibling(std::string path) const;
 
   // These open the recording on first use.
-  Bytes bytes(Progress& progress);
+  const InputFile& file(Progress& progress);
   // Only for a perf.data. The next two also take `perf script` text and folded stacks.
   const perfdata::Recording& recording(Progress& progress);
   Table<EventId, Event> events(Progress& progress);
@@ -66,8 +68,7 @@ class RecordingInput {
 
   std::optional<std::string> path_;
   symbols::SearchOptions search_;
-  FileBytes file_;  // Until the recording takes it over.
-  std::optional<Bytes> bytes_;
+  std::optional<InputFile> file_;
   std::shared_ptr<const perfdata::Recording> recording_;
   std::optional<Profile> text_profile_;  // Until load() hands it out.
   std::unique_ptr<symbols::Binaries> binaries_;

@@ -26,6 +26,18 @@ MemoryAccess memory_access_of(const ParsedSample& sample) {
   return access;
 }
 
+// Points the rows from `row` on at their sequences, and returns all of those.
+template <typename T>
+std::span<T> place(const RowSequences& found, Column<T>& storage, size_t row, Sequences<T>& all) {
+  T* const first = storage.data() + found.first;
+  T* next = first;
+  for (const uint16_t size : found.sizes) {
+    all.rows[row++] = {next, size};
+    next += size;
+  }
+  return {first, next};
+}
+
 }  // namespace
 
 ChunkDecoder::ChunkDecoder(const Job& job, Samples& samples)
@@ -37,20 +49,24 @@ ChunkDecoder::ChunkDecoder(const Job& job, Samples& samples)
       stack_reader_(job, locator_) {}
 
 DecodedChunk ChunkDecoder::decode(const perfdata::Chunk& chunk) {
-  DecodedChunk decoded{
-      .decoder = this, .first_frame = frames_.size(), .first_branch = branches_.size()};
+  DecodedChunk decoded{.decoder = this,
+                       .first_frame = frames_.size(),
+                       .branches = {branches_.size()},
+                       .raw = {raw_.size()}};
   stacks_by_hash_.clear();
   if (job_.options.stacks) stacks_by_hash_.reserve(chunk.sample_count);
   size_t row = chunk.first_sample;
   chunk.for_each_sample([&](perfdata::Record record) {
     const size_t branches_before = branches_.size();
+    const size_t raw_before = raw_.size();
     try {
       decode_sample(record, row, decoded);
     } catch (const Error&) {
       samples_.event[row] = EventId::none();
       ++decoded.damaged;
     }
-    if (job_.options.branches) decoded.branch_counts.push_back(branches_.size() - branches_before);
+    if (job_.options.branches) decoded.branches.sizes.push_back(branches_.size() - branches_before);
+    if (job_.options.raw_fields) decoded.raw.sizes.push_back(raw_.size() - raw_before);
     ++row;
   });
   locator_.settle();
@@ -91,7 +107,7 @@ void ChunkDecoder::decode_sample(perfdata::Record record, size_t row, DecodedChu
   if (options.stacks) samples_.stack[row] = add_stack(stack_reader_.read(sample), decoded);
   if (options.branches) add_branches(sample.tail.branches);
   if (options.memory_accesses) samples_.memory_access[row] = memory_access_of(sample);
-  if (options.raw_fields) samples_.raw[row] = sample.tail.raw;
+  if (options.raw_fields) raw_.append(sample.tail.raw);
 }
 
 StackId ChunkDecoder::add_stack(std::span<const LocationId> frames, DecodedChunk& decoded) {
@@ -146,20 +162,17 @@ void ChunkDecoder::finish(const perfdata::Chunk& chunk, const DecodedChunk& deco
   }
   std::for_each(first_frame, frame, translate);
 
-  Branch* branch = branches_.data() + decoded.first_branch;
-  size_t row = chunk.first_sample;
-  for (const uint16_t count : decoded.branch_counts) {
-    samples_.branches.rows[row++] = {branch, count};
-    for (const Branch* const end = branch + count; branch != end; ++branch) {
-      translate(branch->from);
-      translate(branch->to);
-    }
+  for (Branch& branch : place(decoded.branches, branches_, chunk.first_sample, samples_.branches)) {
+    translate(branch.from);
+    translate(branch.to);
   }
+  place(decoded.raw, raw_, chunk.first_sample, samples_.raw);
 }
 
 void ChunkDecoder::hand_over(Profile& profile) {
   profile.stacks.storage.push_back(std::move(frames_));
   profile.samples.branches.storage.push_back(std::move(branches_));
+  profile.samples.raw.storage.push_back(std::move(raw_));
   notes::add_stack_counts(stack_reader_.counts(), profile.diagnostics);
 }
 

@@ -13,14 +13,20 @@ namespace hotline::ingest {
 
 class ChunkDecoder;
 
+// A sequence for each row of a chunk, end to end in storage that moves as it grows.
+struct RowSequences {
+  size_t first = 0;
+  std::vector<uint16_t> sizes;
+};
+
 // What a chunk added to its decoder's storage.
 struct DecodedChunk {
   ChunkDecoder* decoder = nullptr;
   size_t first_frame = 0;
   std::vector<uint32_t> stack_sizes;  // Of its distinct stacks, which lie end to end.
-  size_t first_branch = 0;
-  std::vector<uint16_t> branch_counts;  // For each row.
-  uint64_t damaged = 0;                 // Rows whose event is none.
+  RowSequences branches;
+  RowSequences raw;
+  uint64_t damaged = 0;  // Rows whose event is none.
 };
 
 class ChunkDecoder {
@@ -31,7 +37,7 @@ class ChunkDecoder {
   // Call once the locators are merged; from any thread. The chunk's stacks get the next ids.
   void finish(const perfdata::Chunk& chunk, const DecodedChunk& decoded, StackId first_stack,
               Stacks& stacks);
-  // Gives up the storage that stacks and branches point into.
+  // Gives up the storage that stacks, branches and raw fields point into.
   void hand_over(Profile& profile);
 
   Locator& locator() { return locator_; }
@@ -53,6 +59,7 @@ class ChunkDecoder {
   StackReader stack_reader_;
   Column<LocationId> frames_;
   Column<Branch> branches_;
+  Column<std::byte> raw_;
   absl::flat_hash_map<uint64_t, KnownStack> stacks_by_hash_;  // Of the current chunk.
 };
 

@@ -13,7 +13,7 @@ void make_rows(size_t count, const LoadOptions& options, Samples& samples) {
   if (options.branches) resize(samples.branches.rows);
   if (options.data_addresses) resize(samples.data_address, samples.data_location);
   if (options.memory_accesses) resize(samples.memory_access);
-  if (options.raw_fields) resize(samples.raw);
+  if (options.raw_fields) resize(samples.raw.rows);
 }
 
 void merge_tables(const process::History& history, std::span<ChunkDecoder* const> decoders,

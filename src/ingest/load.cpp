@@ -83,6 +83,7 @@ Profile load(std::shared_ptr<const perfdata::Recording> recording, const LoadOpt
 
   const uint64_t damaged = decode_samples(job, side_band.take_changes(), profile, progress);
   settle_rows(*recording, damaged, profile);
+  recording->fail_if_shrunk();
   date_waits_by_start(notes, profile.samples);
   find_time_range(profile);
   if (options.names) {

@@ -37,7 +37,7 @@ class RowSettler {
     const auto gather_all = [&](auto&... columns) { (gather(columns), ...); };
     gather_all(samples_.thread, samples_.time, samples_.cpu, samples_.location, samples_.stack,
                samples_.branches.rows, samples_.data_address, samples_.data_location,
-               samples_.memory_access, samples_.raw);
+               samples_.memory_access, samples_.raw.rows);
     for (TaskEvent& event : task_events) {
       event.samples_before =
           std::ranges::lower_bound(source_rows_, event.samples_before) - source_rows_.begin();

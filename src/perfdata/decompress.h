@@ -5,18 +5,18 @@
 #include <span>
 #include <string>
 
-#include "base/pages.h"
+#include "base/input_file.h"
 #include "base/progress.h"
-#include "perfdata/record_index.h"
+#include "perfdata/format.h"
 
 namespace hotline::perfdata {
 
 struct Decompressed {
-  Column<std::byte> records;
+  InputFile records;
   std::string damage;  // Why the stream ended early; empty if it did not.
 };
 
-// Takes the compressed ones among `records`.
-Decompressed decompress(std::span<const OtherRecord> records, Progress& progress);
+Decompressed decompress(const InputFile& file, std::span<const Section> compressed_records,
+                        Progress& progress);
 
 }  // namespace hotline::perfdata

@@ -149,6 +149,11 @@ class Record {
  public:
   explicit Record(const std::byte* start) : start_(start) {}
 
+  // Whether a whole record starts here, with `room` bytes left. Ask this of unchecked bytes first.
+  bool fits(size_t room) const {
+    return room >= sizeof(RecordHeader) && size() >= sizeof(RecordHeader) && size() <= room;
+  }
+
   RecordType type() const { return load<RecordHeader>(start_).type; }
   uint16_t misc() const { return load<RecordHeader>(start_).misc; }
   size_t size() const { return load<RecordHeader>(start_).size; }

@@ -13,9 +13,9 @@ constexpr size_t kFeatureBits = 256;
 
 enum EventUpdate : uint8_t { kUnit, kScale, kName };
 
-std::optional<Bytes> slice(Bytes file, Section section) {
+std::optional<FileBytes> slice(const InputFile& file, Section section) {
   if (section.offset > file.size() || section.size > file.size() - section.offset) return {};
-  return file.subspan(section.offset, section.size);
+  return file.view(section.offset, section.size);
 }
 
 Attribute attribute_with_ids(Bytes attribute_bytes, Bytes id_bytes) {
@@ -34,32 +34,33 @@ Attribute attribute_of_record(ByteReader reader) {
 
 }  // namespace
 
-void Metadata::read_attributes(Bytes file, const FileHeader& header) {
-  const std::optional<Bytes> table = slice(file, header.attributes);
+void Metadata::read_attributes(const InputFile& file, const FileHeader& header) {
+  const std::optional<FileBytes> table = slice(file, header.attributes);
   if (!table) fail("it ends before its list of events does");
   if (header.attribute_size <= sizeof(Section)) fail("its header gives no size for an event");
   uint64_t id_bytes = 0;
-  for (ByteReader reader(*table, "its list of events"); !reader.empty();) {
+  for (ByteReader reader(table->bytes(), "its list of events"); !reader.empty();) {
     const Bytes attribute = reader.take(header.attribute_size - sizeof(Section));
-    const std::optional<Bytes> ids = slice(file, reader.read<Section>());
-    if (ids) id_bytes += ids->size();
+    const std::optional<FileBytes> ids = slice(file, reader.read<Section>());
+    if (ids) id_bytes += ids->bytes().size();
     if (!ids || id_bytes > file.size()) fail("it ends before the ids of its events do");
-    attributes.add(attribute_with_ids(attribute, *ids));
+    attributes.add(attribute_with_ids(attribute, ids->bytes()));
   }
-  ByteReader types(slice(file, header.event_types).value_or(Bytes()), "its list of event types");
+  const FileBytes type_table = slice(file, header.event_types).value_or(FileBytes());
+  ByteReader types(type_table.bytes(), "its list of event types");
   while (types.remaining() >= kEventTypeSize) add_event_type({types.take(kEventTypeSize), ""});
 }
 
-bool Metadata::read_features(Bytes file, const FileHeader& header) {
+bool Metadata::read_features(const InputFile& file, const FileHeader& header) {
   uint64_t entry = header.data.offset + header.data.size;
   bool complete = true;
   for (size_t bit = 0; bit < kFeatureBits; ++bit) {
     if ((header.features[bit / 64] >> (bit % 64) & 1) == 0) continue;
-    const std::optional<Bytes> place = slice(file, {entry, sizeof(Section)});
+    const std::optional<FileBytes> place = slice(file, {entry, sizeof(Section)});
     if (!place) return false;
     entry += sizeof(Section);
-    if (const std::optional<Bytes> bytes = slice(file, load<Section>(place->data()))) {
-      add_feature(bit, *bytes);
+    if (const auto section = slice(file, load<Section>(place->bytes().data()))) {
+      add_feature(bit, sections_.emplace_back(*section).bytes());
     } else {
       complete = false;
     }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/input_file.h"
 #include "perfdata/attributes.h"
 #include "perfdata/features.h"
 
@@ -17,9 +18,9 @@ struct Metadata {
   std::vector<std::string> damaged_features;  // Their names. Such a feature is left out.
 
   // Throws if the attributes cannot be read: without them, no record can.
-  void read_attributes(Bytes file, const FileHeader& header);
+  void read_attributes(const InputFile& file, const FileHeader& header);
   // False if the file ends before its features do.
-  bool read_features(Bytes file, const FileHeader& header);
+  bool read_features(const InputFile& file, const FileHeader& header);
   // Ignores a record that describes no event or feature.
   void read_record(Record record);
   // Gives the attributes their names, once all of the above is done.
@@ -31,6 +32,7 @@ struct Metadata {
   void update_event(ByteReader reader);
 
   std::map<uint64_t, std::string> names_by_config_;  // How the oldest recordings name events.
+  std::vector<FileBytes> sections_;                  // What `features` points into.
 };
 
 }  // namespace hotline::perfdata

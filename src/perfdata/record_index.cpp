@@ -12,13 +12,23 @@ namespace hotline::perfdata {
 namespace {
 
 constexpr size_t kAlignment = 8;
-constexpr size_t kLargestRecord = UINT16_MAX;
+constexpr size_t kRecordsInARow = 6;
+// How far past its piece a walk or a guess can read.
+constexpr size_t kOverhang = (kRecordsInARow + 1) * kLargestRecordSize;
 
+// Offsets are those of the file.
 struct Walk {
-  size_t begin = SIZE_MAX;
-  size_t end = 0;
+  uint64_t begin = UINT64_MAX;
+  uint64_t end = 0;
+  uint64_t end_of_samples = 0;
   uint64_t sample_count = 0;
-  std::vector<OtherRecord> others;
+  struct Copy {
+    size_t at;
+    uint64_t samples_before;
+  };
+  std::vector<Copy> others;
+  std::vector<std::byte> copies;
+  std::vector<Section> compressed_records;
   std::optional<Break> stop;
 };
 
@@ -27,84 +37,130 @@ size_t piece_size(size_t total) {
   return std::clamp(std::bit_floor(total / 128), size_t{128} << 10, size_t{4} << 20);
 }
 
-// Covers the records that start in [begin, limit).
-Walk walk(Bytes records, size_t begin, size_t limit) {
-  Walk result{.begin = begin};
-  size_t at = begin;
-  uint64_t samples = 0;
-  while (at < limit) {
-    const size_t room = records.size() - at;
-    const Record record(&records[at]);
-    if (room < sizeof(RecordHeader) || record.size() < sizeof(RecordHeader) ||
-        record.size() > room) {
-      const bool is_cut = room < sizeof(RecordHeader) || record.size() > room;
-      result.stop = {at, is_cut};
-      break;
-    }
-    if (record.type() == RecordType::Sample) [[likely]] {
-      prefetch_after(record);
-      ++samples;
-    } else if (record.trailer_size() > room - record.size()) {
-      result.stop = {at, true};
-      break;
-    } else {
-      result.others.push_back({record, samples});
-      at += record.trailer_size();
-    }
-    at += record.size();
-  }
-  result.end = at;
-  result.sample_count = samples;
-  return result;
-}
+// The records that start in [begin, limit) of data that goes on to `end`.
+class Piece {
+ public:
+  Piece(const InputFile& file, uint64_t begin, uint64_t limit, uint64_t end)
+      : file_(file),
+        view_(file.view(begin, std::min(limit + kOverhang, end) - begin)),
+        begin_(begin),
+        limit_(limit),
+        end_(end) {}
 
-bool looks_like_records(Bytes records, size_t at) {
-  constexpr int kRecordsInARow = 6;
-  for (int seen = 0; seen < kRecordsInARow; ++seen) {
-    if (at + sizeof(RecordHeader) > records.size()) return at == records.size();
-    const Record record(&records[at]);
-    if (!is_known(record.type()) || record.size() == 0 || record.size() % kAlignment != 0) {
-      return false;
+  // A guess gives up at tracepoint formats: were it wrong, each piece might copy most of the file.
+  Walk walk(uint64_t from, bool is_guess = false) const {
+    Walk result{.begin = from};
+    uint64_t at = from;
+    uint64_t samples = 0;
+    uint64_t end_of_samples = 0;
+    while (at < limit_) {
+      const uint64_t room = end_ - at;
+      const Record record = record_at(at);
+      if (!record.fits(room)) {
+        result.stop = {at, room < sizeof(RecordHeader) || record.size() > room};
+        break;
+      }
+      if (record.type() == RecordType::Sample) [[likely]] {
+        prefetch_after(record);
+        ++samples;
+        end_of_samples = at += record.size();
+      } else if (record.trailer_size() > room - record.size()) {
+        result.stop = {at, true};
+        break;
+      } else if (is_guess && record.type() == RecordType::TracingData) {
+        return {};
+      } else {
+        result.others.push_back({result.copies.size(), samples});
+        copy(record, at, result);
+        at += record.size() + record.trailer_size();
+      }
     }
-    at += record.size();
+    result.end = at;
+    result.end_of_samples = end_of_samples;
+    result.sample_count = samples;
+    return result;
   }
-  return true;
-}
 
-Walk guess_and_walk(Bytes records, size_t begin, size_t limit) {
-  if (begin == 0) return walk(records, 0, limit);
-  for (size_t at = begin; at < std::min(limit, begin + kLargestRecord); at += kAlignment) {
-    if (looks_like_records(records, at)) return walk(records, at, limit);
+  Walk guess_and_walk() const {
+    const uint64_t last = std::min(limit_, begin_ + kLargestRecordSize);
+    for (uint64_t at = begin_; at < last; at += kAlignment) {
+      if (looks_like_records(at)) return walk(at, true);
+    }
+    return {};
   }
-  return {};
-}
+
+ private:
+  Record record_at(uint64_t at) const { return Record(&view_.bytes()[at - begin_]); }
+
+  bool looks_like_records(uint64_t at) const {
+    for (size_t seen = 0; seen < kRecordsInARow; ++seen) {
+      if (at + sizeof(RecordHeader) > end_) return at == end_;
+      const Record record = record_at(at);
+      if (!is_known(record.type()) || record.size() == 0 || record.size() % kAlignment != 0) {
+        return false;
+      }
+      at += record.size();
+    }
+    return true;
+  }
+
+  void copy(Record record, uint64_t at, Walk& walk) const {
+    const auto append = [&](Bytes bytes) {
+      walk.copies.insert(walk.copies.end(), bytes.begin(), bytes.end());
+    };
+    if (record.type() == RecordType::Compressed || record.type() == RecordType::Compressed2) {
+      const RecordHeader header{record.type(), record.misc(), sizeof(RecordHeader)};
+      append(std::as_bytes(std::span(&header, 1)));
+      walk.compressed_records.push_back({at, record.size()});
+      return;
+    }
+    append(record.bytes());
+    if (record.type() == RecordType::TracingData) {
+      append(file_.view(at + record.size(), record.trailer_size()).bytes());
+    }
+  }
+
+  const InputFile& file_;
+  FileBytes view_;
+  uint64_t begin_;
+  uint64_t limit_;
+  uint64_t end_;
+};
 
 }  // namespace
 
-std::optional<Break> RecordIndex::add(Bytes records, Progress& progress) {
-  const size_t piece = piece_size(records.size());
-  std::vector<Walk> walks((records.size() + piece - 1) / piece);
-  progress.stage("finding records", records.size());
-  parallel_ranges(records.size(), piece, [&](size_t begin, size_t limit) {
-    walks[begin / piece] = guess_and_walk(records, begin, limit);
-    progress.advance(limit - begin);
+Indexed RecordIndex::add(const InputFile& file, Section records, Progress& progress) {
+  const uint64_t size = piece_size(records.size);
+  const uint64_t end = records.offset + records.size;
+  const auto piece = [&](size_t i) {
+    const uint64_t begin = records.offset + i * size;
+    return Piece(file, begin, std::min(begin + size, end), end);
+  };
+  std::vector<Walk> walks((records.size + size - 1) / size);
+  progress.stage("finding records", walks.size());
+  parallel_for(walks.size(), [&](size_t i) {
+    walks[i] = i == 0 ? piece(i).walk(records.offset) : piece(i).guess_and_walk();
+    progress.advance();
   });
 
-  size_t at = 0;
-  for (size_t i = 0; i < walks.size(); ++i) {
-    Walk found = std::move(walks[i]);
-    if (found.begin != at) found = walk(records, at, std::min((i + 1) * piece, records.size()));
-    for (const OtherRecord& other : found.others) {
-      others.push_back({other.record, sample_count + other.samples_before});
+  Indexed result;
+  uint64_t at = records.offset;
+  for (size_t i = 0; i < walks.size() && !result.stop; ++i) {
+    Walk found = walks[i].begin == at ? std::move(walks[i]) : piece(i).walk(at);
+    const std::byte* const copies = copies_.emplace_back(std::move(found.copies)).data();
+    for (const Walk::Copy& other : found.others) {
+      others.push_back({Record(copies + other.at), sample_count + other.samples_before});
     }
     if (found.sample_count > 0) {
-      chunks.push_back({records.subspan(at, found.end - at), sample_count, found.sample_count});
+      chunks.push_back({file, {at, found.end_of_samples - at}, sample_count, found.sample_count});
     }
+    std::ranges::copy(found.compressed_records, std::back_inserter(result.compressed_records));
     sample_count += found.sample_count;
     at = found.end;
-    if (found.stop) return found.stop;
+    result.stop = found.stop;
   }
-  return std::nullopt;
+  file.fail_if_shrunk();
+  return result;
 }
 
 std::map<RecordType, uint64_t> RecordIndex::count_by_type() const {

@@ -29,9 +29,10 @@ bool is_folder(const std::string& path) {
 
 // A recorder fills in the size of the data last, after the table of features that follows the data.
 // Read as an entry of that table, a record's header would point far beyond any file.
-bool is_unfinished(const FileHeader& header, Bytes file) {
+bool is_unfinished(const FileHeader& header, const InputFile& file) {
   if (header.data.size != 0) return false;
-  const Bytes rest = file.subspan(header.data.offset);
+  const FileBytes start = file.view(header.data.offset, sizeof(Section));
+  const Bytes rest = start.bytes();
   if (std::ranges::all_of(header.features, [](uint64_t bits) { return bits == 0; })) {
     return !rest.empty();
   }
@@ -70,8 +71,9 @@ std::vector<uint32_t> part_numbers(const std::string& folder) {
 
 }  // namespace
 
-bool has_magic(Bytes file) {
-  const std::string_view magic = as_text(file).substr(0, kMagic.size());
+bool has_magic(const InputFile& file) {
+  const FileBytes start = file.view(0, kMagic.size());
+  const std::string_view magic = start.text();
   return magic == kMagic || magic == kFirstMagic || magic == kBigEndianMagic;
 }
 
@@ -81,12 +83,9 @@ std::string main_file_of(const std::string& path) {
   return path + "/data";
 }
 
-Recording::Recording(std::string path, FileBytes file, Progress& progress)
+Recording::Recording(std::string path, InputFile file, Progress& progress)
     : path_(std::move(path)), name_(path_ == "-" ? "standard input" : path_) {
   files_.push_back(std::move(file));
-  if (const auto status = status_of(main_file_of(path_)); status && S_ISREG(status->st_mode)) {
-    written_at_ = status->st_mtim.tv_sec * uint64_t{1'000'000'000} + status->st_mtim.tv_nsec;
-  }
   try {
     read(progress);
   } catch (const Error& error) {
@@ -94,11 +93,15 @@ Recording::Recording(std::string path, FileBytes file, Progress& progress)
   }
 }
 
+void Recording::fail_if_shrunk() const {
+  for (const InputFile& file : files_) file.fail_if_shrunk();
+}
+
 void Recording::read(Progress& progress) {
-  const Bytes file = files_.front().bytes();
+  const InputFile file = files_.front();
   read_header(file);
   if (is_pipe()) {
-    read_records(file.subspan(kPipeHeaderSize), name_, false, progress);
+    read_records(file, {kPipeHeaderSize, file.size() - kPipeHeaderSize}, false, progress);
   } else {
     metadata_.read_attributes(file, header_);
     const std::string shortfall = read_data_section(file, progress);
@@ -118,35 +121,36 @@ void Recording::read(Progress& progress) {
   }
 }
 
-void Recording::read_header(Bytes file) {
-  if (!has_magic(file)) refuse_other_file(as_text(file));
-  if (as_text(file).starts_with(kBigEndianMagic)) {
+void Recording::read_header(const InputFile& file) {
+  const FileBytes start = file.view(0, sizeof header_);
+  if (!has_magic(file)) refuse_other_file(start.text());
+  if (start.text().starts_with(kBigEndianMagic)) {
     fail("it comes from a big-endian machine, whose recordings hotline does not read");
   }
-  ByteReader reader(file.subspan(kMagic.size()), "its header");
+  ByteReader reader(start.bytes().subspan(kMagic.size()), "its header");
   const uint64_t size = reader.u64();
   // The first version ends before the feature bits.
   if (size != kPipeHeaderSize && size < offsetof(FileHeader, features)) {
     fail("its header has the impossible size {}", size);
   }
   if (size > file.size()) fail("it ends within its header");
-  std::memcpy(&header_, file.data(), std::min<size_t>(size, sizeof header_));
+  std::memcpy(&header_, start.bytes().data(), std::min<size_t>(size, sizeof header_));
 }
 
-std::string Recording::read_data_section(Bytes file, Progress& progress) {
+std::string Recording::read_data_section(const InputFile& file, Progress& progress) {
   if (header_.data.offset > file.size()) fail("it ends before its data begins");
-  const Bytes rest = file.subspan(header_.data.offset);
+  const Section rest{header_.data.offset, file.size() - header_.data.offset};
   if (is_unfinished(header_, file)) {
-    read_records(rest, name_, true, progress);
+    read_records(file, rest, true, progress);
     return "unfinished: its recorder was killed or still runs";
   }
-  if (header_.data.size > rest.size()) {
-    read_records(rest, name_, true, progress);
-    const uint64_t missing = header_.data.size - rest.size();
+  if (header_.data.size > rest.size) {
+    read_records(file, rest, true, progress);
+    const uint64_t missing = header_.data.size - rest.size;
     return fmt::format("cut off: {} bytes ({:.0f}%) of its data are missing", missing,
                        100.0 * missing / header_.data.size);
   }
-  read_records(rest.first(header_.data.size), name_, false, progress);
+  read_records(file, header_.data, false, progress);
   if (!metadata_.read_features(file, header_)) {
     warnings_.push_back(fmt::format(
         "{} is cut off: it has all its samples, but lacks part of its description", name_));
@@ -162,10 +166,10 @@ void Recording::read_thread_files(bool expect_cut, Progress& progress) {
   const std::vector<uint32_t> numbers = part_numbers(folder);
   for (const uint32_t number : numbers) {
     const std::string path = fmt::format("{}data.{}", folder, number);
-    const Descriptor part = open_regular_file(path);
+    Descriptor part = open_regular_file(path);
     if (!part) fail_errno("cannot open", path);
-    files_.push_back(FileBytes::of_descriptor(part.get(), path));
-    read_records(files_.back().bytes(), path, expect_cut, progress);
+    const InputFile& file = files_.emplace_back(std::move(part), path);
+    read_records(file, {0, file.size()}, expect_cut, progress);
   }
   uint32_t absent = 0;
   while (absent < numbers.size() && numbers[absent] == absent) ++absent;
@@ -175,30 +179,32 @@ void Recording::read_thread_files(bool expect_cut, Progress& progress) {
   }
 }
 
-void Recording::read_records(Bytes records, const std::string& name, bool expect_cut,
+void Recording::read_records(const InputFile& file, Section records, bool expect_cut,
                              Progress& progress) {
-  const auto add = [&](Bytes bytes) {
-    const std::optional<Break> stop = index_.add(bytes, progress);
-    if (!stop || (stop->is_cut && expect_cut)) return;
-    const size_t lost = bytes.size() - stop->offset;
-    warnings_.push_back(
-        stop->is_cut
-            ? fmt::format("{} is cut off within a record; its last {} bytes were skipped", name,
-                          lost)
-            : fmt::format("{} is damaged: its last {} bytes of data are not records", name, lost));
-    expect_cut = true;  // The compressed records inside end early too.
+  const std::string& name = files_.size() == 1 ? name_ : file.name();
+  const auto add = [&](const InputFile& source, Section part) {
+    auto [stop, compressed_records] = index_.add(source, part, progress);
+    if (stop && !(stop->is_cut && expect_cut)) {
+      const uint64_t lost = part.offset + part.size - stop->offset;
+      warnings_.push_back(
+          stop->is_cut
+              ? fmt::format("{} is cut off within a record; its last {} bytes were skipped", name,
+                            lost)
+              : fmt::format("{} is damaged: its last {} bytes of data are not records", name,
+                            lost));
+      expect_cut = true;  // The compressed records inside end early too.
+    }
+    return compressed_records;
   };
-  const size_t first = index_.others.size();
-  add(records);
-  Decompressed inner = decompress(std::span(index_.others).subspan(first), progress);
+  const std::vector<Section> compressed_records = add(file, records);
+  if (compressed_records.empty()) return;
+  const Decompressed inner = decompress(file, compressed_records, progress);
   if (!inner.damage.empty()) {
     warnings_.push_back(
         fmt::format("{} is damaged: its compressed data ends early ({})", name, inner.damage));
     expect_cut = true;
   }
-  if (inner.records.empty()) return;
-  decompressed_.push_back(std::move(inner.records));
-  add(decompressed_.back());
+  add(inner.records, {0, inner.records.size()});
 }
 
 }  // namespace hotline::perfdata

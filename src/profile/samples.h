@@ -108,9 +108,11 @@ struct Samples {
   Column<RuntimeAddress> data_address;  // Optional.
   Column<LocationId> data_location;     // Optional, along with data_address.
   Column<MemoryAccess> memory_access;   // Optional.
-  Column<Bytes> raw;                    // Optional: a tracepoint's fields.
+  Sequences<std::byte> raw;             // Optional: a tracepoint's fields.
+  Column<uint32_t> count;  // Optional: how many equal samples a row stands for. `period` sums them.
 
   size_t size() const { return event.size(); }
+  uint32_t count_of(size_t row) const { return count.empty() ? 1 : count[row]; }
 };
 
 }  // namespace hotline

@@ -13,6 +13,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("HOTLINE_BUILD", ROOT / "build"))
 HOTLINE = BUILD / "hotline"
+SANITIZED = "HOTLINE_SANITIZE" in os.environ
 WORKLOADS = ROOT / "tests" / "workloads"
 
 

@@ -21,7 +21,7 @@ class BuildIdList : public Command {
   int run(std::span<const std::string> /*operands*/) override {
     Progress progress;
     Output out = Output::standard();
-    if (as_text(input_.bytes(progress)).starts_with("\177ELF")) {
+    if (input_.file(progress).view(0, 4).text() == "\177ELF") {
       list_program(out, progress);
     } else {
       list_recording(out, progress);
@@ -33,7 +33,8 @@ class BuildIdList : public Command {
 
  private:
   void list_program(Output& out, Progress& progress) {
-    const Bytes image = input_.bytes(progress);
+    const FileBytes file = input_.file(progress).whole();
+    const Bytes image = file.bytes();
     const BuildId id =
         binary::ElfFile::of_memory({image.begin(), image.end()}, "the program")->build_id();
     if (id.empty()) fail("the program has no build id");

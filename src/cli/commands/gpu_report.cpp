@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/gpu_options.h"
 #include "cli/recording_input.h"
+#include "gpu/file_kind.h"
 #include "gpu/logs/log.h"
 #include "text/gpu/activity_summary.h"
 #include "text/gpu/oa_report.h"
@@ -9,13 +10,14 @@
 namespace hotline::cli {
 namespace {
 
-using Kind = gpu::InputFile::Kind;
+using Kind = gpu::FileKind;
 
 constexpr size_t kPlotWidth = 24;
 
-gpu::Activity recorded_activity(const gpu::InputFile& file) {
+gpu::Activity recorded_activity(const InputFile& file) {
   RecordingInput input;
-  input.set_path(file.path());
+  input.set_path(file.name());
+  input.set_file(file);
   Progress progress;
   gpu::Activity activity{"recording", gpu::Clock::Monotonic,
                          input.load({.names = false}, progress).series};
@@ -43,17 +45,18 @@ class GpuReport : public Command {
   int run(std::span<const std::string> operands) override {
     if (operands.size() + (path_ ? 1 : 0) != 1) fail_usage("gpu report takes one file");
     if (with_reports_ && is_summary_) fail_usage("--summary and --reports exclude each other");
-    const gpu::InputFile file(path_ ? *path_ : operands[0]);
+    const InputFile file(path_ ? *path_ : operands[0]);
     Output out = Output::standard();
-    const std::vector<std::string> notes =
-        file.kind() == Kind::OaRecording ? report_counters(file, out) : report_series(file, out);
+    const std::vector<std::string> notes = gpu::kind_of(file) == Kind::OaRecording
+                                               ? report_counters(file, out)
+                                               : report_series(file, out);
     out.finish();
     for (const std::string& note : notes) tell_user(note);
     return 0;
   }
 
  private:
-  std::vector<std::string> report_counters(const gpu::InputFile& file, Output& out) const {
+  std::vector<std::string> report_counters(const InputFile& file, Output& out) const {
     const gpu::oa::Report report(file, read_.metrics_folder);
     const bool is_list = counters_ == "list";
     const bool is_bare = format_ == text::GpuFormat::Text && !is_summary_;
@@ -72,9 +75,9 @@ class GpuReport : public Command {
     return report.notes(counters_ != "raw");
   }
 
-  std::vector<std::string> report_series(const gpu::InputFile& file, Output& out) const {
-    gpu::Activity activity =
-        file.kind() == Kind::Log ? gpu::logs::read_log(file, read_) : recorded_activity(file);
+  std::vector<std::string> report_series(const InputFile& file, Output& out) const {
+    gpu::Activity activity = gpu::kind_of(file) == Kind::Log ? gpu::logs::read_log(file, read_)
+                                                             : recorded_activity(file);
     if (counters_ || with_reports_)
       fail_usage("-c and -r are for OA recordings, and {} is none", file.name());
     const gpu::Summary summary =

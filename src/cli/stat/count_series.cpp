@@ -10,9 +10,9 @@
 namespace hotline::cli {
 namespace {
 
-gpu::Activity read_recording(const std::string& path, FileBytes file) {
+gpu::Activity read_recording(const std::string& path, const InputFile& file) {
   Progress progress;
-  const perfdata::Recording recording(path, std::move(file), progress);
+  const perfdata::Recording recording(path, file, progress);
   const ingest::CountRecording counts(recording);
   const analysis::CountTable table(counts.set(), {counts.aggregation(), counts.scales()});
   const analysis::MetricTable metrics(table, {});
@@ -47,11 +47,10 @@ gpu::Activity read_log(std::string_view text) {
 }  // namespace
 
 gpu::Activity read_count_series(const std::string& path) {
-  FileBytes file = FileBytes::of_input(path);
+  const InputFile file(path);
   try {
-    gpu::Activity activity = perfdata::has_magic(file.bytes())
-                                 ? read_recording(path, std::move(file))
-                                 : read_log(file.text());
+    gpu::Activity activity =
+        perfdata::has_magic(file) ? read_recording(path, file) : read_log(file.whole().text());
     if (activity.series.empty()) fail("nothing in it was counted");
     return activity;
   } catch (const Error& error) {

@@ -2,8 +2,8 @@
 // spreadsheet or by Windows.
 #pragma once
 
+#include "base/input_file.h"
 #include "gpu/activity.h"
-#include "gpu/input_file.h"
 
 namespace hotline::gpu::logs {
 

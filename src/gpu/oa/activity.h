@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "base/input_file.h"
 #include "gpu/activity.h"
-#include "gpu/input_file.h"
 
 namespace hotline::gpu::oa {
 

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "base/function_ref.h"
-#include "gpu/input_file.h"
+#include "base/input_file.h"
 #include "gpu/oa/clock_map.h"
 #include "gpu/oa/device.h"
 #include "gpu/oa/layout.h"

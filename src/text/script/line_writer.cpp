@@ -90,10 +90,10 @@ void LineWriter::put_sample(size_t row, TextBuffer& out) {
     out.put(' ');
   }
   if (layout.fields.has(Field::Event)) out.put(layout.name);
-  if (layout.fields.has(Field::Trace) && !samples.raw[row].empty()) {
+  if (layout.fields.has(Field::Trace) && !samples.raw.rows[row].empty()) {
     tracepoints::FieldPrinter& printer = field_printers_.local(formats_, options_.kernel_functions);
     const uint64_t tracepoint = *profile_.events[samples.event[row]].tracepoint;
-    put_printable(out, printer.print(tracepoint, samples.raw[row]));
+    put_printable(out, printer.print(tracepoint, samples.raw.rows[row]));
   }
   if (layout.data != nullptr) out.put((*layout.data)[samples.data_location[row]]);
   if (layout.fields.has_any(kMemoryFields)) {

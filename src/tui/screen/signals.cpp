@@ -10,6 +10,7 @@
 #include <tuple>
 
 #include "base/error.h"
+#include "base/lost_pages.h"
 
 namespace hotline::tui {
 namespace {
@@ -20,24 +21,19 @@ struct {
   std::array<char, 256> farewell{};
   std::atomic<size_t> farewell_size = 0;
   std::atomic<int> pipe = -1;
-  void (*mend_bus_error)(int, siginfo_t*, void*) = nullptr;
 } for_handlers;
 
-void restore_and_die(int number) {
+void restore() {
   if (const size_t size = for_handlers.farewell_size; size != 0) {
     std::ignore = ::write(STDOUT_FILENO, for_handlers.farewell.data(), size);
     ::tcsetattr(STDIN_FILENO, TCSANOW, &for_handlers.modes);
   }
-  std::signal(number, SIG_DFL);
-  std::raise(number);
 }
 
-// The recorder mends some bus errors. On the others it gives up, by putting the default back.
-void mend_or_die(int number, siginfo_t* fault, void* context) {
-  for_handlers.mend_bus_error(number, fault, context);
-  struct sigaction now{};
-  ::sigaction(number, nullptr, &now);
-  if (now.sa_handler == SIG_DFL) restore_and_die(number);
+void restore_and_die(int number) {
+  restore();
+  std::signal(number, SIG_DFL);
+  std::raise(number);
 }
 
 void hand_on(int number) {
@@ -56,6 +52,7 @@ Signals::Signals() {
   writer_ = Descriptor(ends[1]);
   for_handlers.pipe = ends[1];
   ::tcgetattr(STDIN_FILENO, &for_handlers.modes);
+  before_exit_on_lost_pages(restore);
   for (int number = 1; number < NSIG; ++number) {
     if (number == SIGWINCH || number == SIGTSTP || number == SIGCONT) {
       catch_signal(number, hand_on);
@@ -73,17 +70,10 @@ Signals::~Signals() {
 // One that is ignored, as under nohup, stays so.
 void Signals::catch_signal(int number, void (*handler)(int)) {
   struct sigaction before{};
-  if (::sigaction(number, nullptr, &before) != 0) return;
+  if (::sigaction(number, nullptr, &before) != 0 || before.sa_handler != SIG_DFL) return;
   struct sigaction action = before;
-  if (before.sa_handler == SIG_DFL) {
-    action.sa_handler = handler;
-    action.sa_flags = SA_RESTART;
-  } else if (number == SIGBUS && (before.sa_flags & SA_SIGINFO) != 0) {
-    for_handlers.mend_bus_error = before.sa_sigaction;
-    action.sa_sigaction = mend_or_die;
-  } else {
-    return;
-  }
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART;
   if (::sigaction(number, &action, nullptr) == 0) before_.emplace_back(number, before);
 }
 

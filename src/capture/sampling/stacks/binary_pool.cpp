@@ -1,11 +1,7 @@
 #include "capture/sampling/stacks/binary_pool.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
-#include <csignal>
-
 #include "base/error.h"
+#include "base/lost_pages.h"
 #include "process/module_catalog.h"
 #include "symbols/files/file_code.h"
 
@@ -13,24 +9,6 @@ namespace hotline::capture {
 namespace {
 
 using symbols::OwnedElf;
-
-// `cp new app` truncates a file that we may have mapped, and reading its lost pages raises SIGBUS.
-// They read as zeros instead, which the parsers take for damage.
-void read_zeros_past_truncation() {
-  struct sigaction action{};
-  action.sa_flags = SA_SIGINFO;
-  action.sa_sigaction = [](int, siginfo_t* fault, void*) {
-    const auto page = static_cast<uintptr_t>(::getpagesize());
-    void* const start =
-        reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(fault->si_addr) & -page);
-    if (fault->si_code != BUS_ADRERR ||
-        ::mmap(start, page, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != start) {
-      std::signal(SIGBUS, SIG_DFL);
-      std::raise(SIGBUS);
-    }
-  };
-  ::sigaction(SIGBUS, &action, nullptr);
-}
 
 OwnedElf open_if_mapped(const std::string& path, const Mapped& mapped, struct stat& status) try {
   const Descriptor file = open_regular_file(path);
@@ -63,7 +41,7 @@ bool Binary::has_changed() const {
           now.st_mtim.tv_nsec != status.st_mtim.tv_nsec);
 }
 
-BinaryPool::BinaryPool() { read_zeros_past_truncation(); }
+BinaryPool::BinaryPool() { read_lost_pages_as_zeros(); }
 
 PlacedBinary BinaryPool::place(const Mapped& mapped) {
   process::ModuleCatalog catalog;
