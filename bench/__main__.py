@@ -5,17 +5,25 @@ import importlib
 import pkgutil
 import shutil
 import sys
+from dataclasses import dataclass, fields, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from bench import suites
 from bench.case import Bench, Case, Tool
-from bench.inputs.store import Store, Unavailable, run
+from bench.inputs.store import ROOT, Store, Unavailable, run
 from bench.machine import describe_machine
-from bench.table import HEADING, Row, Verdict, markdown
+from bench.table import HEADING, Row, Verdict, markdown, matrix
+from bench.timing import Effort
 
-ROOT = Path(__file__).resolve().parents[1]
 SUITES = [module.name for module in pkgutil.iter_modules(suites.__path__)]
+
+
+@dataclass(frozen=True)
+class Suite:
+    title: str
+    cases: list[Case]
+    effort: Effort
 
 
 def option_parser() -> argparse.ArgumentParser:
@@ -26,8 +34,10 @@ def option_parser() -> argparse.ArgumentParser:
     add("--samply", nargs="?", default=shutil.which("samply"), help="default: the one on PATH")
     add("--suites", nargs="+", choices=SUITES, default=SUITES)
     add("--only", nargs="+", default=["*"], metavar="CASE", help="names, or patterns with *")
-    add("--runs", type=int, default=9, help="the most runs of a command (default: 9)")
-    add("--limit", type=float, default=120, help="seconds for one run (default: 120)")
+    add("--runs", type=int, help="the most runs of a command")
+    add("--seconds", type=float, help="repeat a command until its runs add up to this")
+    add("--limit", type=float, help="seconds for one run")
+    add("--cutoff", type=float, help="stop a peer once it is this many times slower")
     add("--inputs", type=Path, default=ROOT / "build/bench-inputs", help="made once, then reused")
     add("--list", action="store_true", help="print the names of the cases")
     return parser
@@ -54,19 +64,21 @@ def set_up(options: argparse.Namespace) -> Bench:
     hotline = find_tool(options.hotline)
     names = default_perfs() if options.perfs is None else options.perfs
     perfs = [find_tool(name) for name in names]
-    store = Store(options.inputs, str(perfs[0].path) if perfs else None)
+    store = Store(options.inputs, hotline.path, perfs[0].path if perfs else None)
     samply = find_tool(options.samply) if options.samply else None
-    return Bench(hotline, perfs, samply, store, options.runs, options.limit)
+    return Bench(hotline, perfs, samply, store, Effort())
 
 
-def chosen_cases(options: argparse.Namespace) -> dict[str, list[Case]]:
-    """By the title of their suite."""
-    chosen = {}
+def chosen_suites(options: argparse.Namespace) -> list[Suite]:
+    asked = {field.name: value for field in fields(Effort)
+             if (value := getattr(options, field.name)) is not None}
+    chosen = []
     for name in options.suites:
-        suite = importlib.import_module(f"bench.suites.{name}")
-        if cases := [case for case in suite.CASES
+        module = importlib.import_module(f"bench.suites.{name}")
+        if cases := [case for case in module.CASES
                      if any(fnmatchcase(case.name, pattern) for pattern in options.only)]:
-            chosen[f"{name}: {str(suite.__doc__).splitlines()[0]}"] = cases
+            chosen.append(Suite(f"{name}: {str(module.__doc__).splitlines()[0]}", cases,
+                                replace(getattr(module, "EFFORT", Effort()), **asked)))
     return chosen
 
 
@@ -77,14 +89,27 @@ def run_case(case: Case, bench: Bench) -> list[Row]:
         return [Row(result=str(error), verdict=Verdict.SKIPPED)]
 
 
+def run_suite(suite: Suite, bench: Bench) -> set[Verdict]:
+    print(f"\n### {suite.title}\n\n{HEADING}", flush=True)
+    verdicts, last_rows = set(), {}
+    for case in suite.cases:
+        for row in run_case(case, replace(bench, effort=suite.effort)):
+            print(markdown(case.name, row), flush=True)
+            verdicts.add(row.verdict)
+            last_rows[case.name] = row
+    if summary := matrix(last_rows):
+        print(f"\n{summary}")
+    return verdicts
+
+
 def main() -> int:
     parser = option_parser()
     options = parser.parse_args()
-    if not (chosen := chosen_cases(options)):
+    if not (chosen := chosen_suites(options)):
         parser.error(f"no case matches {' '.join(options.only)}; see --list")
     if options.list:
-        for title, cases in chosen.items():
-            print(title, *(case.name for case in cases), sep="\n  ")
+        for suite in chosen:
+            print(suite.title, *(case.name for case in suite.cases), sep="\n  ")
         return 0
     try:
         bench = set_up(options)
@@ -92,13 +117,7 @@ def main() -> int:
         parser.error(str(error))
 
     print(f"{bench.hotline.name} on {describe_machine()}")
-    verdicts = set()
-    for title, cases in chosen.items():
-        print(f"\n### {title}\n\n{HEADING}", flush=True)
-        for case in cases:
-            for row in run_case(case, bench):
-                print(markdown(case.name, row), flush=True)
-                verdicts.add(row.verdict)
+    verdicts = {verdict for suite in chosen for verdict in run_suite(suite, bench)}
     return 1 if Verdict.FAILED in verdicts or verdicts == {Verdict.SKIPPED} else 0
 
 

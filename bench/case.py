@@ -2,6 +2,7 @@
 
 A suite is a file in suites/. The first line of its docstring is its title, and its list `CASES`
 holds a `Race` (race.py) for each comparison of wall time, and a `Figure` for anything else.
+It may set its own `EFFORT` (timing.py).
 """
 
 import shlex
@@ -12,7 +13,7 @@ from typing import Protocol
 
 from bench.inputs.store import Input, Store, Word
 from bench.table import Row
-from bench.timing import Command, Timing, repeat_in_turns, run_once
+from bench.timing import Command, Effort, Timing, repeat_in_turns, run_once
 
 
 @dataclass(frozen=True)
@@ -30,23 +31,20 @@ class Bench:
     perfs: list[Tool]
     samply: Tool | None
     store: Store
-    runs: int
-    limit: float
+    effort: Effort
 
-    def words(self, line: str, source: Input | None) -> list[str]:
-        """Splits a command line, and puts the input's path in place of `{input}`."""
-        if not source:
-            return shlex.split(line)
-        path = self.store.get(source)
-        # Whoever runs first must not pay for the disk.
-        with path.open("rb") as file:
-            while file.read(1 << 20):
-                pass
-        return [word.replace("{input}", str(path)) for word in shlex.split(line)]
+    def words(self, line: str, source: Input | None, other: Input | None = None) -> list[str]:
+        """Splits a command line, and puts the inputs' paths in place of `{input}` and `{other}`."""
+        words = shlex.split(line)
+        for mark, wanted in (("{input}", source), ("{other}", other)):
+            if wanted:
+                path = "-" if wanted.is_piped else str(self.store.cached(wanted))
+                words = [word.replace(mark, path) for word in words]
+        return words
 
     def time(self, *commands: Command) -> list[Timing]:
-        timings = [run_once(command, self.limit) for command in commands]
-        repeat_in_turns(timings, self.runs, self.limit)
+        timings = [run_once(command, self.effort.limit) for command in commands]
+        repeat_in_turns(timings, self.effort)
         return timings
 
 

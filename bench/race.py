@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from bench.case import Bench
 from bench.inputs.store import Input
-from bench.table import Row, Verdict, describe, size, times
+from bench.table import Row, Verdict, describe, duration, size, times
 from bench.timing import Command, Timing, filtered_output, repeat_in_turns, run_once
 
 # Shell filters that draw a total from a tool's output. They print nothing if there is none.
@@ -13,7 +13,7 @@ EVENT_COUNT = r"sed -n '/^# Event count (approx.): [1-9]/{s/.*: //p;q}'"
 SCRIPT_SAMPLES = "grep -c ' cpu-clock[:a-zA-Z]*: ' | grep -vx 0"
 
 # A peer is stopped when it is this far behind another. Less could be chance.
-GRACE_SECONDS = 1.0
+GRACE_FACTOR, GRACE_SECONDS = 1.2, 0.05
 
 # Given hotline's arguments, the commands that do the same job.
 Peers = Callable[[Bench, list[str]], list[Command]]
@@ -31,14 +31,19 @@ def samply_import(bench: Bench, words: list[str]) -> list[Command]:
     return [bench.samply.command("import", *flags, recording)] if bench.samply else []
 
 
+def no_peers(_: Bench, __: list[str]) -> list[Command]:
+    return []
+
+
 @dataclass(frozen=True)
 class Race:
     """
-    line: hotline's arguments, with `{input}` for the input's path
+    line: hotline's arguments, with `{input}` and `{other}` for the paths of those inputs
     speedup: the target for the fastest peer's wall time over hotline's
     total: a shell filter that must print the same for hotline's output and that peer's
     memory_share: the target for hotline's peak memory over that peer's
     onlookers: timed and shown, but no part of the ratio
+    unless_under: the target does not hold against a peer that takes fewer seconds
     """
 
     name: str
@@ -48,39 +53,63 @@ class Race:
     total: str | None = None
     memory_share: float | None = None
     peers: Peers = each_perf
-    onlookers: Peers | None = None
+    onlookers: Peers = no_peers
+    other: Input | None = None
+    unless_under: float = 0
 
     def rows(self, bench: Bench) -> Iterator[Row]:
-        words = bench.words(self.line, self.input)
-        row = Row(self.input.title if self.input else "", job_of(self.line),
-                  target=f"{self.speedup:g}×")
-        ours = run_once(bench.hotline.command(*words), bench.limit)
-        if not ours.finished:
-            yield replace(row, hotline=describe(ours), verdict=Verdict.FAILED)
-            return
-        peers = first_runs(self.peers(bench, words), bench.limit)
-        onlookers = first_runs(self.onlookers(bench, words), bench.limit) if self.onlookers else []
-        repeat_in_turns([ours, *peers, *onlookers], bench.runs, bench.limit)
-        row = replace(row, hotline=describe(ours), peers="; ".join(
-            f"{peer.command.name}: {describe(peer)}" for peer in peers + onlookers))
-
+        ours, peers, onlookers = self.run(bench)
+        row = Row(self.input.title if self.input else "", job_of(self.line, self.other),
+                  describe(ours), "; ".join(
+                      f"{peer.command.name}: {describe(peer)}" for peer in peers + onlookers))
         fastest = min((peer for peer in peers if peer.finished),
                       key=lambda peer: peer.seconds, default=None)
         if not ours.finished:
             yield replace(row, verdict=Verdict.FAILED)
-        elif problem := self.difference(ours, fastest, bench.limit):
+        elif problem := self.difference(ours, fastest, bench.effort.limit):
             yield replace(row, result=problem, verdict=Verdict.FAILED)
-        elif fastest:
-            ratio = fastest.seconds / ours.seconds
-            yield replace(row, result=times(ratio), verdict=Verdict.of(ratio >= self.speedup))
-            if self.memory_share:
-                yield memory_row(row, ours, fastest, self.memory_share)
-        elif stops := [peer.stopped_after for peer in peers if peer.stopped_after]:
-            bound = min(stops) / ours.seconds
-            yield replace(row, result=f"over {times(bound)}",
-                          verdict=Verdict.MET if bound >= self.speedup else Verdict.NONE)
         else:
-            yield replace(row, result="no peer to compare with")
+            yield self.judged(row, ours, fastest, peers)
+            if fastest and self.memory_share:
+                yield memory_row(row, ours, fastest, self.memory_share)
+
+    def run(self, bench: Bench) -> tuple[Timing, list[Timing], list[Timing]]:
+        """hotline's timing, the peers' and the onlookers'."""
+        words = bench.words(self.line, self.input, self.other)
+        pipe = bench.store.cached(self.input) if self.input and self.input.is_piped else None
+
+        def first_runs(commands: list[Command], limit: float) -> list[Timing]:
+            timings = []
+            for command in commands:
+                timings.append(timing := run_once(replace(command, piped_input=pipe), limit))
+                if timing.finished:
+                    limit = min(limit, timing.seconds * GRACE_FACTOR + GRACE_SECONDS)
+            return timings
+
+        effort = bench.effort
+        ours, = first_runs([bench.hotline.command(*words)], effort.limit)
+        if not ours.finished:
+            return ours, [], []
+        limit = min(effort.limit, max(effort.cutoff, self.speedup * GRACE_FACTOR) * ours.seconds)
+        peers = first_runs(self.peers(bench, words), limit)
+        onlookers = first_runs(self.onlookers(bench, words), limit)
+        repeat_in_turns([ours, *peers, *onlookers], effort)
+        return ours, peers, onlookers
+
+    def judged(self, row: Row, ours: Timing, fastest: Timing | None, peers: list[Timing]) -> Row:
+        target = f"{self.speedup:g}×"
+        if fastest:
+            ratio = fastest.seconds / ours.seconds
+            if fastest.seconds < self.unless_under:
+                return replace(row, result=times(ratio), cell=f"({times(ratio)})")
+            return replace(row, result=times(ratio), cell=times(ratio), target=target,
+                           verdict=Verdict.of(ratio >= self.speedup))
+        if stops := [peer.stopped_after for peer in peers if peer.stopped_after]:
+            bound = min(stops) / ours.seconds
+            return replace(row, result=f"over {times(bound)}", cell=f">{times(bound)}",
+                           target=target,
+                           verdict=Verdict.MET if bound >= self.speedup else Verdict.NONE)
+        return replace(row, result="no peer to compare with", cell=duration(ours.seconds))
 
     def difference(self, ours: Timing, peer: Timing | None, limit: float) -> str | None:
         if not self.total:
@@ -93,17 +122,9 @@ class Race:
         return None
 
 
-def job_of(line: str) -> str:
-    return "`" + line.replace(" -i {input}", "").replace("{input}", "FILE") + "`"
-
-
-def first_runs(commands: list[Command], limit: float) -> list[Timing]:
-    timings = []
-    for command in commands:
-        timings.append(timing := run_once(command, limit))
-        if timing.finished:
-            limit = min(limit, timing.seconds + GRACE_SECONDS)
-    return timings
+def job_of(line: str, other: Input | None = None) -> str:
+    line = line.replace(" -i {input}", "").replace("{input}", "FILE")
+    return "`" + (line.replace("{other}", other.name) if other else line) + "`"
 
 
 def memory_row(row: Row, ours: Timing, peer: Timing, target: float) -> Row:

@@ -20,6 +20,8 @@ class Verdict(Enum):
 
 @dataclass(frozen=True)
 class Row:
+    """`cell` is the result at its shortest, for a matrix."""
+
     input: str = ""
     job: str = ""
     hotline: str = ""
@@ -27,16 +29,36 @@ class Row:
     result: str = ""
     target: str = ""
     verdict: Verdict = Verdict.NONE
+    cell: str = ""
 
 
 HEADING = ("| case | input | job | hotline | peers | result | target | verdict |\n"
            "|---|---|---|---|---|---|---|---|")
 
 
-def markdown(case: str, row: Row) -> str:
-    cells = (case, row.input, row.job, row.hotline, row.peers, row.result, row.target,
-             row.verdict.value)
+def table_line(*cells: str) -> str:
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
+
+
+def markdown(case: str, row: Row) -> str:
+    return table_line(case, row.input, row.job, row.hotline, row.peers, row.result, row.target,
+                      row.verdict.value)
+
+
+def matrix(rows: dict[str, Row]) -> str:
+    """Of the cases that are named JOB@INPUT, with misses in bold. Empty if there are none."""
+    jobs: dict[str, dict[str, str]] = {}
+    for case, row in rows.items():
+        job, _, column = case.partition("@")
+        if column:
+            cell = row.cell or row.verdict.value
+            is_miss = row.verdict in (Verdict.MISSED, Verdict.FAILED)
+            jobs.setdefault(job, {})[column] = f"**{cell}**" if is_miss else cell
+    columns = list(dict.fromkeys(case.partition("@")[2] for case in rows if "@" in case))
+    lines = [table_line("job", *columns), "|---" * (1 + len(columns)) + "|",
+             *(table_line(job, *(cells.get(column, "") for column in columns))
+               for job, cells in jobs.items())]
+    return "\n".join(lines) if jobs else ""
 
 
 def duration(seconds: float) -> str:
@@ -47,7 +69,7 @@ def duration(seconds: float) -> str:
 
 def times(ratio: float) -> str:
     """Rounded down, so that a near miss does not read as its target."""
-    return f"{int(ratio * 10) / 10}×"
+    return f"{int(ratio * 10) / 10 if ratio < 10 else int(ratio)}×"
 
 
 def size(count: int) -> str:

@@ -1,5 +1,6 @@
 """Runs commands under a stopwatch. Every run gets an empty HOME, so none inherits a cache."""
 
+import math
 import os
 import select
 import signal
@@ -15,8 +16,19 @@ from typing import IO
 
 from bench.inputs.store import Word
 
-# A command is repeated only until its runs add up to this, so slow ones run once.
-REPEAT_SECONDS = 4.0
+
+@dataclass(frozen=True)
+class Effort:
+    """
+    runs, seconds: a command is repeated until it has had either, so slow ones run once
+    limit: the seconds after which a run is stopped
+    cutoff: a peer is stopped once it is this many times slower than hotline, and past its target
+    """
+
+    runs: int = 9
+    seconds: float = 4
+    limit: float = 120
+    cutoff: float = math.inf
 
 
 @dataclass(frozen=True)
@@ -26,6 +38,7 @@ class Command:
     name: str
     words: Sequence[Word]
     environment: Mapping[str, str] = field(default_factory=dict)
+    piped_input: Path | None = None
 
 
 @dataclass
@@ -57,8 +70,9 @@ def started(command: Command, home: str, stdout: int, stderr: int | IO[bytes],
             wrapper: Sequence[str] = ()) -> Iterator["subprocess.Popen[bytes]"]:
     """Whatever the command started ends with the block: perf leaves addr2line processes."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("XDG_")}
+    pipe = ["sh", "-c", 'cat "$0" | "$@"', command.piped_input] if command.piped_input else []
     process = subprocess.Popen(
-        [*wrapper, *map(str, command.words)], cwd=home, start_new_session=True,
+        [*wrapper, *map(str, [*pipe, *command.words])], cwd=home, start_new_session=True,
         env={**inherited, "HOME": home, "DEBUGINFOD_URLS": "", **command.environment},
         stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr)
     with process:
@@ -103,12 +117,12 @@ def run_once(command: Command, limit: float) -> Timing:
     return timing
 
 
-def repeat_in_turns(timings: Sequence[Timing], runs: int, limit: float) -> None:
+def repeat_in_turns(timings: Sequence[Timing], effort: Effort) -> None:
     """Taking turns spreads any change in the machine's load over all commands."""
-    for _ in range(runs - 1):
+    for _ in range(effort.runs - 1):
         for timing in timings:
-            if timing.finished and sum(timing.wall_times) < REPEAT_SECONDS:
-                add_run(timing, limit)
+            if timing.finished and sum(timing.wall_times) < effort.seconds:
+                add_run(timing, effort.limit)
 
 
 def filtered_output(command: Command, shell_filter: str, limit: float) -> str:

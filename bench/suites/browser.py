@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from bench.case import Bench, Case, Figure
-from bench.inputs.recordings import DEEP, DEEP_CALLS_PROGRAM
+from bench.inputs.programs import DEEP_CALLS
+from bench.inputs.recordings import DEEP
 from bench.inputs.store import Unavailable
 from bench.table import Row, Verdict, duration, times
 from bench.terminal import on_terminal
@@ -35,12 +36,13 @@ def first_screen(command: Command, limit: float) -> tuple[float, bool]:
 def opening(bench: Bench) -> Iterator[Row]:
     words = bench.words("report --tui -i {input}", DEEP)
     row = Row(DEEP.title, "first screen of `report`", target="20×")
-    runs = [first_screen(bench.hotline.command(*words), bench.limit) for _ in range(bench.runs)]
+    limit = bench.effort.limit
+    runs = [first_screen(bench.hotline.command(*words), limit) for _ in range(bench.effort.runs)]
     if not all(appeared for _, appeared in runs):
         yield replace(row, verdict=Verdict.FAILED)
         return
     ours = statistics.median(seconds for seconds, _ in runs)
-    peers = {perf.name: first_screen(perf.command(*words), bench.limit) for perf in bench.perfs}
+    peers = {perf.name: first_screen(perf.command(*words), limit) for perf in bench.perfs}
     row = replace(row, hotline=duration(ours), peers="; ".join(
         f"{name}: {'' if appeared else 'none after '}{duration(seconds)}"
         for name, (seconds, appeared) in peers.items()))
@@ -53,7 +55,7 @@ def opening(bench: Bench) -> Iterator[Row]:
 
 def keys(bench: Bench) -> Iterator[Row]:
     with on_terminal(bench.hotline.command(*bench.words("report -i {input}", DEEP))) as terminal:
-        terminal.seconds_until(A_ROW, bench.limit)
+        terminal.seconds_until(A_ROW, bench.effort.limit)
         terminal.watch(2)
         drawn = [(name, terminal.press(key, PAUSE)) for name, key in KEYS]
     if silent := [name for name, moments in drawn if not moments]:
@@ -77,7 +79,7 @@ class Top:
 
     def cpu_share(self, bench: Bench, command: Command) -> float | None:
         with on_terminal(command) as terminal:
-            if terminal.seconds_until(A_ROW, bench.limit) is None:
+            if terminal.seconds_until(A_ROW, bench.effort.limit) is None:
                 return None
             terminal.watch(TOP_SECONDS)
             before = terminal.cpu_seconds()
@@ -86,7 +88,7 @@ class Top:
 
     def rows(self, bench: Bench) -> Iterator[Row]:
         words = f"top -a -F 4000 -d 2 {self.flags}".split()
-        load = Command("load", [bench.store.get(DEEP_CALLS_PROGRAM), 3600])
+        load = Command("load", [bench.store.get(DEEP_CALLS), 3600])
         with tempfile.TemporaryDirectory() as home:
             with started(load, home, subprocess.DEVNULL, subprocess.DEVNULL):
                 ours = self.cpu_share(bench, bench.hotline.command(*words))

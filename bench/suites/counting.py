@@ -2,24 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 from bench.case import Bench, Case, Figure
-from bench.inputs.store import Input, Store, Unavailable, run
+from bench.inputs.recordings import INTERVALS
 from bench.race import Race
 from bench.table import Row, Verdict, duration
-
-EVENTS = ",".join(["cpu-clock,context-switches,cpu-migrations,page-faults,minor-faults"] * 4)
-
-
-def record_intervals(store: Store, path: Path) -> None:
-    if not store.perf:
-        raise Unavailable("there is no perf to record the input with")
-    run(store.perf, "stat", "record", "-o", path, "-a", "-I", "1", "-e", EVENTS, "sleep", "20")
-
-
-INTERVALS = Input("intervals.data", "20 events on every CPU, each millisecond for 20 s",
-                  record_intervals)
 
 
 def interval_cpu_time(bench: Bench) -> Iterator[Row]:

@@ -2,37 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from bench.case import Bench, Case
-from bench.inputs.recordings import DEEP, FLAT, record_deep
-from bench.inputs.store import Input
-from bench.race import Race
+from bench.inputs.recordings import DEEP, DEEP_AGAIN, FLAT
+from bench.race import Race, each_perf
 from bench.table import Row, Verdict, describe
 from bench.timing import Command
 
-DEEP_AGAIN = Input("deep-again.data", "another run of deep.data's workload", record_deep)
+DIFF = "diff {input} {other}"
 
 
-@dataclass(frozen=True)
-class Diff:
-    """perf diff has no totals, so it takes neither --children nor --no-children."""
-
-    name: str
-    before: Input
-    after: Input
-    flags: str = ""
-
-    def rows(self, bench: Bench) -> Iterator[Row]:
-        (after,) = bench.words("{input}", self.after)
-
-        def peers(bench: Bench, words: list[str]) -> list[Command]:
-            return [perf.command(*words[:3]) for perf in reversed(bench.perfs)]
-
-        race = Race(self.name, self.before, f"diff {{input}} '{after}' {self.flags}", 5,
-                    peers=peers)
-        for row in race.rows(bench):
-            yield replace(row, job=f"`diff FILE {Path(after).name} {self.flags}".strip() + "`")
+def perf_diff(bench: Bench, words: list[str]) -> list[Command]:
+    """It has no totals, so it takes neither --children nor --no-children."""
+    return each_perf(bench, words[:3])
 
 
 @dataclass(frozen=True)
@@ -60,9 +42,9 @@ def samply_without_names(bench: Bench, words: list[str]) -> list[Command]:
 
 
 CASES: list[Case] = [
-    Diff("diff-deep", DEEP, DEEP_AGAIN),
-    Diff("diff-deep-self", DEEP, DEEP_AGAIN, "--no-children"),
-    Diff("diff-flat", FLAT, FLAT),
+    Race("diff-deep", DEEP, DIFF, 5, other=DEEP_AGAIN),
+    Race("diff-deep-self", DEEP, f"{DIFF} --no-children", 5, peers=perf_diff, other=DEEP_AGAIN),
+    Race("diff-flat", FLAT, DIFF, 5, other=FLAT),
     *(Export(f"export-{name}", name)
       for name in ("pprof", "firefox", "speedscope", "trace", "svg", "tables")),
     Race("export-samply", DEEP, "export --format firefox -o profile.json -i {input}", 5,

@@ -1,7 +1,6 @@
 """OA recordings, and the cost of watching GPUs"""
 
 import os
-import random
 import shutil
 import subprocess
 import tempfile
@@ -11,44 +10,19 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from bench.case import Bench, Case, Figure
-from bench.inputs.oa_writer import TGL, Writer
-from bench.inputs.store import Input, Store, Unavailable
+from bench.inputs.gpu_files import OA, OA_TENFOLD
+from bench.inputs.store import Unavailable
 from bench.race import Race
 from bench.table import Row, Verdict, describe
 from bench.timing import Command
 
-RENDER_BASIC = ("RenderBasic", "0fc397c0-4833-492c-9ccd-4929d574d5b8")
-# The reference aborts at some wraps of the timestamp, so the recording ends before the first.
-TICKS_PER_REPORT = 4096
 PROCESSES, CLIENTS, WATCH_SECONDS = 1000, 10, 15
 CLIENT = "drm-driver: i915\ndrm-client-id: {}\n" + "".join(
     f"drm-engine-{name}: 1 ns\n" for name in ("render", "copy", "video", "video-enhance")
 ) + "drm-total-system0: 4 KiB\ndrm-resident-system0: 4 KiB\n"
 
 
-def oa_recording(millions: int) -> Input:
-    def make(_: Store, path: Path) -> None:
-        rng = random.Random(1)
-        with path.open("wb", buffering=1 << 20) as file:
-            writer = Writer(file, TGL, ticks=10**6)
-            writer.header(*RENDER_BASIC)
-            steps = [writer.step(TICKS_PER_REPORT, cycles, {
-                name: rng.randrange(cycles) for name in writer.names
-            }) for cycles in (rng.randrange(100_000, 270_000) for _ in range(5003))]
-            writer.correlate(-1)
-            for number in range(millions * 10**6):
-                writer.report(number // 100 % 7)
-                writer.advance(steps[number % len(steps)])
-                if number % 5000 == 4999:
-                    writer.correlate(-1)
-
-    return Input(f"oa-{millions}m.record", f"{millions}M OA reports, 100 to a span", make)
-
-
-OA, OA_TENFOLD = oa_recording(1), oa_recording(10)
-
-
-def reference(_: Bench, words: list[str]) -> list[Command]:
+def igt_reader(_: Bench, words: list[str]) -> list[Command]:
     program = shutil.which("i915-perf-reader")
     return [Command("i915-perf-reader", [program, *words[2:]])] if program else []
 
@@ -99,8 +73,8 @@ def watching(bench: Bench) -> Iterator[Row]:
 
 
 CASES: list[Case] = [
-    Race("oa-reports", OA, "gpu report -c all -r {input}", 8, "cksum", peers=reference),
-    Race("oa-spans", OA, "gpu report -c all {input}", 2, "cksum", peers=reference),
+    Race("oa-reports", OA, "gpu report -c all -r {input}", 8, "cksum", peers=igt_reader),
+    Race("oa-spans", OA, "gpu report -c all {input}", 2, "cksum", peers=igt_reader),
     Figure("oa-memory", memory),
     Figure("gpu-watch", watching),
 ]

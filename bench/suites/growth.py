@@ -28,7 +28,8 @@ class Growth:
         if not (small.finished and large.finished):
             yield row
             return
-        before, after = (filtered_output(command, self.total, bench.limit) for command in commands)
+        before, after = (filtered_output(command, self.total, bench.effort.limit)
+                         for command in commands)
         if not before or after != str(10 * int(before)):
             yield replace(row, result=f"the total went from {before!r} to {after!r}")
             return

@@ -11,13 +11,13 @@ from pathlib import Path
 
 from bench.case import Bench, Case
 from bench.inputs.recordings import BUILD, DEEP, tenfold
-from bench.inputs.store import Input, Unavailable
+from bench.inputs.store import ROOT, Input, Unavailable
 from bench.race import Race
 from bench.suites.reading import FLAT_REPORT
 from bench.table import Row, Verdict, describe, duration
 from bench.timing import Command
 
-WEB = Path(__file__).resolve().parents[2] / "web"
+WEB = ROOT / "web"
 
 
 def perfs_flat_report(bench: Bench, _: list[str]) -> list[Command]:

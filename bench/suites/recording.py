@@ -13,26 +13,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.case import Bench, Case, Figure, Tool
-from bench.inputs.recordings import DWARF, PYTHON, compile_with, repeated
-from bench.inputs.store import WORKLOADS, Input, Store, Unavailable, Word, run
-from bench.table import Row, Verdict, describe, times
+from bench.inputs.programs import (ANALYSER_OBJECT, PYTHON, STEADY, WORD_COUNTS, compile_with,
+                                   repeated)
+from bench.inputs.recordings import DWARF
+from bench.inputs.store import Store, Unavailable, Word, run
+from bench.race import Race
+from bench.table import Row, Verdict
 
 MEMORY_SECONDS = float(os.environ.get("MEMORY_SECONDS", 40))
 PERF_FLAGS = ("-N", "--no-bpf-event", "--call-graph", "dwarf")
-
-
-def build(*command: Word) -> Callable[[Store, Path], None]:
-    def make(_: Store, output: Path) -> None:
-        run(*command, "-o", output)
-    return make
-
-
-STEADY = Input("programs/steady", "a loop 20 frames deep",
-               build("gcc", "-O2", WORKLOADS / "steady.c"))
-RUST = Input("programs/word_counts", "a Rust program",
-             build("rustc", "-O", WORKLOADS / "word_counts.rs"))
-OBJECT = Input("programs/inlined.o", "an object file to link",
-               build("g++", "-std=c++20", "-r", *sorted((WORKLOADS / "inlined").glob("*.cpp"))))
 
 
 @dataclass(frozen=True)
@@ -84,7 +73,8 @@ def completeness(name: str, title: str, command_of: Callable[[Store], list[Word]
 
 
 def link_with_gold(store: Store) -> list[Word]:
-    return repeated([["g++", "-fuse-ld=gold", "-static", store.get(OBJECT), "-o", os.devnull]], 2)
+    objects = store.get(ANALYSER_OBJECT)
+    return repeated([["g++", "-fuse-ld=gold", "-static", objects, "-o", os.devnull]], 2)
 
 
 def bytes_and_losses(bench: Bench) -> Iterator[Row]:
@@ -109,7 +99,7 @@ def slow_down(bench: Bench) -> Iterator[Row]:
     """The workload times itself, in turns with and without each recorder."""
     command: list[Word] = [bench.store.get(STEADY), 100]
     ratios: dict[Tool, list[float]] = {tool: [] for tool in (bench.hotline, *bench.perfs)}
-    for _ in range(max(bench.runs, 7)):
+    for _ in range(max(bench.effort.runs, 7)):
         for tool, found in ratios.items():
             found.append(float(record(bench, tool, 1000, command).output) / float(run(*command)))
 
@@ -119,18 +109,6 @@ def slow_down(bench: Bench) -> Iterator[Row]:
     yield Row(STEADY.title, "slow-down at 1 kHz", f"{percent(bench.hotline):.1f}%",
               beside_perfs(bench, lambda perf: f"{percent(perf):.1f}%"), target="2% or less",
               verdict=Verdict.of(percent(bench.hotline) <= 2))
-
-
-def fixed_cost(bench: Bench) -> Iterator[Row]:
-    tools = (bench.hotline, *bench.perfs)
-    ours, *theirs = bench.time(*(tool.command("record", "true") for tool in tools))
-    finished = [timing.seconds for timing in theirs if timing.finished]
-    if not ours.finished or not finished:
-        raise Unavailable(f"nothing to compare; hotline: {describe(ours)}")
-    ratio = min(finished) / ours.seconds
-    peers = "; ".join(f"{timing.command.name}: {describe(timing)}" for timing in theirs)
-    yield Row("`true`", "`record`", describe(ours), peers, times(ratio), "20×",
-              Verdict.of(ratio >= 20))
 
 
 def memory(bench: Bench) -> Iterator[Row]:
@@ -194,11 +172,11 @@ CASES: list[Case] = [
     completeness("stacks-g++", "g++ -O2",
                  lambda _: repeated([compile_with("g++", "traffic.cpp", "-O2")], 2)),
     completeness("stacks-python", "Python", lambda _: repeated([PYTHON], 2)),
-    completeness("stacks-rust", RUST.title, lambda store: [store.get(RUST)]),
+    completeness("stacks-rust", WORD_COUNTS.title, lambda store: [store.get(WORD_COUNTS), 200]),
     completeness("stacks-gold", "the gold linker", link_with_gold, comm="ld"),
     Figure("record-size", bytes_and_losses),
     Figure("record-slow-down", slow_down),
-    Figure("record-true", fixed_cost),
+    Race("record-true", None, "record true", 20),
     Figure("record-memory", memory),
     Figure("unwinding", unwinding),
 ]

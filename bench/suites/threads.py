@@ -34,7 +34,8 @@ class Scaling:
         if not all(timing.finished for timing in timings):
             yield replace(row, verdict=Verdict.FAILED)
             return
-        first, second = (filtered_output(run.command, "cksum", bench.limit) for run in (one, most))
+        first, second = (filtered_output(run.command, "cksum", bench.effort.limit)
+                         for run in (one, most))
         if not first or first != second:
             yield replace(row, result="the output depends on the threads", verdict=Verdict.FAILED)
         else:

@@ -1,6 +1,7 @@
-// Counts and sorts made-up words on two threads, for about two seconds.
+// Counts and sorts made-up words on two threads.
+// usage: word_counts ROUNDS
+
 use std::collections::{BTreeMap, HashMap};
-use std::time::Instant;
 
 fn most_common(seed: u64) -> String {
     let mut state = seed;
@@ -15,12 +16,12 @@ fn most_common(seed: u64) -> String {
     ranked.pop().map(|(word, _)| word).unwrap_or_default()
 }
 
-fn work() -> usize {
-    let start = Instant::now();
-    (0..).take_while(|_| start.elapsed().as_secs() < 2).map(|seed| most_common(seed).len()).sum()
+fn work(rounds: u64) -> usize {
+    (0..rounds).map(|seed| most_common(seed).len()).sum()
 }
 
 fn main() {
-    let other = std::thread::spawn(work);
-    println!("{}", work() + other.join().unwrap());
+    let rounds = std::env::args().nth(1).and_then(|word| word.parse().ok()).expect("ROUNDS");
+    let other = std::thread::spawn(move || work(rounds));
+    println!("{}", work(rounds) + other.join().unwrap());
 }

@@ -1,5 +1,6 @@
 """The benchmark harness gives no credit for a failure, a time-out or a different job."""
 
+import math
 import re
 import sys
 from pathlib import Path
@@ -10,14 +11,14 @@ from bench.case import Bench, Tool
 from bench.inputs.repetition import repeat_recording
 from bench.inputs.store import Input, Store, Unavailable
 from bench.race import EVENT_COUNT, Race
-from bench.table import Verdict
-from bench.timing import Command, run_once
+from bench.table import Row, Verdict, matrix
+from bench.timing import Command, Effort, run_once
 from support.programs import HOTLINE, ROOT, perf_record, run
 
 REPORT = "echo '# Event count (approx.): 42'"
 
 
-def race(folder, ours, *peers, speedup=0.0, limit=60, **options):
+def race(folder, ours, *peers, speedup=0.0, limit=60, cutoff=math.inf, source=None, **options):
     """The rows of a race between shell scripts."""
     tools = []
     for index, script in enumerate((ours, *peers)):
@@ -25,8 +26,9 @@ def race(folder, ours, *peers, speedup=0.0, limit=60, **options):
         path.write_text(f"#!/bin/sh\n{script}\n")
         path.chmod(0o755)
         tools.append(Tool(path.name, path))
-    bench = Bench(tools[0], tools[1:], None, Store(folder, None), runs=2, limit=limit)
-    return list(Race("race", None, "report", speedup, EVENT_COUNT, **options).rows(bench))
+    bench = Bench(tools[0], tools[1:], None, Store(folder, HOTLINE, None),
+                  Effort(runs=2, limit=limit, cutoff=cutoff))
+    return list(Race("race", source, "report", speedup, EVENT_COUNT, **options).rows(bench))
 
 
 @pytest.mark.parametrize("speedup, verdict", [(1e-9, Verdict.MET), (1e9, Verdict.MISSED)])
@@ -56,6 +58,29 @@ def test_a_peer_that_falls_behind_is_stopped(tmp_path):
     assert row.verdict == Verdict.MET
 
 
+def test_a_peer_is_stopped_at_the_cutoff_and_gives_a_bound(tmp_path):
+    row, = race(tmp_path, REPORT, "sleep 600", limit=500, cutoff=3)
+    assert row.result.startswith("over ") and row.cell.startswith(">")
+
+
+def test_a_quick_peer_sets_no_target(tmp_path):
+    row, = race(tmp_path, REPORT, REPORT, speedup=1e9, unless_under=100)
+    assert (row.target, row.verdict) == ("", Verdict.NONE)
+
+
+def test_every_tool_gets_a_piped_input_through_a_pipe(tmp_path):
+    source = Input("a", "", lambda _, path: path.write_text("42\n"), is_piped=True)
+    script = 'test -p /dev/stdin && echo "# Event count (approx.): $(cat)"'
+    assert race(tmp_path, script, script, source=source)[0].verdict == Verdict.MET
+
+
+def test_the_matrix_has_a_line_for_each_job_and_marks_misses():
+    rows = {"a@x": Row(cell="3.0×"), "b@y": Row(cell="1.5×", verdict=Verdict.MISSED),
+            "a@y": Row(verdict=Verdict.FAILED), "other": Row()}
+    assert matrix(rows).splitlines() == [
+        "| job | x | y |", "|---|---|---|", "| a | 3.0× | **FAILED** |", "| b |  | **1.5×** |"]
+
+
 def test_no_run_inherits_a_cache(tmp_path):
     script = f'test -z "$(ls ~)" && touch ~/cache && {REPORT}'
     assert race(tmp_path, script, script)[0].verdict == Verdict.MET
@@ -73,7 +98,7 @@ def test_an_input_is_made_once_and_never_by_half(tmp_path):
         path.write_text("half")
         raise Unavailable("interrupted")
 
-    store = Store(tmp_path, None)
+    store = Store(tmp_path, HOTLINE, None)
     with pytest.raises(Unavailable):
         store.get(Input("a", "", interrupted))
     store.get(Input("a", "", lambda _, path: path.write_text("whole")))
