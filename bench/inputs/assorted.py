@@ -72,8 +72,7 @@ def record_java(store: Store, output: Path) -> None:
     """With -Xcomp, nearly all the time goes to the compilers in libjvm.so."""
     if not (java := next(Path("/usr/lib/jvm").glob("java-17-openjdk-*/bin/java"), None)):
         raise Unavailable("OpenJDK 17 is not installed")
-    store.record(output, *sampling(HIGH_RATE), "-g", "--",
-                 *programs.repeated([[java, "-Xcomp", "--list-modules"]], 2))
+    store.record(output, *sampling(20_000), "-g", "--", java, "-Xcomp", "--list-modules")
 
 
 def printed(name: str, title: str, *words: Word) -> Input:

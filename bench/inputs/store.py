@@ -3,7 +3,7 @@
 import subprocess
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -76,9 +76,10 @@ def run(*command: Word, into: Path | None = None) -> str:
     """Runs a step that is not timed. Its output is returned, or written `into` a file."""
     words = [str(word) for word in command]
     try:
-        with into.open("wb") if into else nullcontext() as file:
-            result = subprocess.run(words, stdout=file or subprocess.PIPE, stderr=subprocess.PIPE,
-                                    text=True, errors="replace")
+        with ExitStack() as files:
+            result = subprocess.run(
+                words, stdout=files.enter_context(into.open("wb")) if into else subprocess.PIPE,
+                stderr=subprocess.PIPE, text=True, errors="replace")
     except OSError as error:
         raise Unavailable(f"{words[0]}: {error.strerror}") from error
     if result.returncode:
