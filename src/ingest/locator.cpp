@@ -45,9 +45,40 @@ Locator::Found Locator::look_up(RuntimeAddress address, Privilege privilege, uin
   return {key, address, reuses.empty() ? tag : 0};
 }
 
+size_t Locator::locate_callers(perfdata::Words callchain, size_t first, Privilege privilege,
+                               LocationId* target) {
+  const uint32_t tag = tag_of(privilege, true);
+  const CachedAddress* const cache = addresses_.data();
+  size_t count = 0;
+  for (const size_t most = callchain.size() - first; count < most; ++count) {
+    const RuntimeAddress address{callchain[first + count]};
+    if (address.value >= PERF_CONTEXT_MAX) break;
+    const CachedAddress& cached = cache[slot_of(address, tag)];
+    if (cached.address == address && cached.tag == tag) [[likely]] {
+      target[count] = cached.id;
+    } else {
+      target[count] = locate_slowly(address, privilege, tag);
+    }
+  }
+  return count;
+}
+
+// An address that loses its slot moves to the one beside it, in the same line of memory.
+LocationId Locator::locate_slowly(RuntimeAddress address, Privilege privilege, uint32_t tag) {
+  const size_t slot = slot_of(address, tag);
+  CachedAddress& beside = addresses_[slot ^ 1];
+  if (beside.address != address || beside.tag != tag) {
+    return intern(look_up(address, privilege, tag));
+  }
+  std::swap(beside, addresses_[slot]);
+  return addresses_[slot].id;
+}
+
 LocationId Locator::intern(const Found& found) {
   const LocationId id = locations.local_id(found.key);
-  cache_slot(found.address, found.tag) = {found.address, found.tag, id};
+  const size_t slot = slot_of(found.address, found.tag);
+  const CachedAddress before = std::exchange(addresses_[slot], {found.address, found.tag, id});
+  if (before.tag != 0) addresses_[slot ^ 1] = before;
   return id;
 }
 

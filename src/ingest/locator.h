@@ -1,12 +1,13 @@
 // Turns the threads and addresses of samples into ids. There is one for each worker thread, and
 // its ids are local until they are merged. This is the innermost loop of loading: most frames
-// cost one look into a direct-mapped cache.
+// cost one look into a cache.
 #pragma once
 
 #include <array>
 #include <vector>
 
 #include "ingest/interner.h"
+#include "perfdata/sample.h"
 #include "process/history.h"
 
 namespace hotline::ingest {
@@ -64,8 +65,13 @@ class Locator {
     const CachedAddress& cached = cache_slot(address, tag);
     if (cached.address == address && cached.tag == tag) [[likely]]
       return cached.id;
-    return intern(look_up(address, privilege, tag));
+    return locate_slowly(address, privilege, tag);
   }
+
+  // Puts the return addresses from `first` up to the next word that names a context at `target`,
+  // and tells how many those are. This is locate() with all that it can out of the loop.
+  size_t locate_callers(perfdata::Words callchain, size_t first, Privilege privilege,
+                        LocationId* target);
 
   // Like locate(), but `target` may be set as late as in settle(). The table of a large program
   // does not fit the processor's cache, and this overlaps the waits for it.
@@ -101,7 +107,7 @@ class Locator {
   Interner<LocationKey, LocationId> locations;
 
  private:
-  static constexpr int kCacheBits = 15;
+  static constexpr int kCacheBits = 16;
   static constexpr uint64_t kScatter = 0x9e3779b97f4a7c15;  // 2^64 over the golden ratio.
 
   struct CachedTask {
@@ -134,11 +140,15 @@ class Locator {
     return (privilege > Privilege::Kernel ? ~other : view(privilege).id) * 2 +
            (is_return_address ? 1 : 0);
   }
+  static size_t slot_of(RuntimeAddress address, uint32_t tag) {
+    return (address.value + tag) * kScatter >> (64 - kCacheBits);
+  }
   CachedAddress& cache_slot(RuntimeAddress address, uint32_t tag) {
-    return addresses_[(address.value + tag) * kScatter >> (64 - kCacheBits)];
+    return addresses_[slot_of(address, tag)];
   }
 
   void look_up_task(TaskIds task, process::Moment moment);
+  LocationId locate_slowly(RuntimeAddress address, Privilege privilege, uint32_t tag);
   Found look_up(RuntimeAddress address, Privilege privilege, uint32_t tag);
   LocationId intern(const Found& found);
   void postpone(const Found& found, LocationId& target);

@@ -67,9 +67,9 @@ void StackReader::add_callchain(perfdata::Words callchain, bool with_user_caller
     *next++ = locator_.locate({callchain[i++]}, privilege);
     has_user_frame_ |= privilege == Privilege::User;
     if (privilege == Privilege::User && !with_user_callers) break;
-    for (; i < callchain.size() && !is_context(callchain[i]); ++i) {
-      *next++ = locator_.locate({callchain[i]}, privilege, true);
-    }
+    const size_t callers = locator_.locate_callers(callchain, i, privilege, next);
+    next += callers;
+    i += callers;
   }
   frames_.resize(next - frames_.data());
 }
