@@ -38,6 +38,7 @@ def option_parser() -> argparse.ArgumentParser:
     add("--seconds", type=float, help="repeat a command until its runs add up to this")
     add("--limit", type=float, help="seconds for one run")
     add("--cutoff", type=float, help="stop a peer once it is this many times slower")
+    add("--patience", type=float, help="or after this many seconds, if it has lost by the target")
     add("--inputs", type=Path, default=ROOT / "build/bench-inputs", help="made once, then reused")
     add("--list", action="store_true", help="print the names of the cases")
     return parser

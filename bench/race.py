@@ -90,7 +90,8 @@ class Race:
         ours, = first_runs([bench.hotline.command(*words)], effort.limit)
         if not ours.finished:
             return ours, [], []
-        limit = min(effort.limit, max(effort.cutoff, self.speedup * GRACE_FACTOR) * ours.seconds)
+        lost = ours.seconds * self.speedup * GRACE_FACTOR
+        limit = min(effort.limit, max(lost, min(effort.cutoff * ours.seconds, effort.patience)))
         peers = first_runs(self.peers(bench, words), limit)
         onlookers = first_runs(self.onlookers(bench, words), limit)
         repeat_in_turns([ours, *peers, *onlookers], effort)

@@ -22,13 +22,15 @@ class Effort:
     """
     runs, seconds: a command is repeated until it has had either, so slow ones run once
     limit: the seconds after which a run is stopped
-    cutoff: a peer is stopped once it is this many times slower than hotline, and past its target
+    cutoff, patience: a peer is stopped once it is `cutoff` times slower than hotline, or after
+        `patience` seconds, but not before it has lost by the target
     """
 
     runs: int = 9
     seconds: float = 4
     limit: float = 120
     cutoff: float = math.inf
+    patience: float = math.inf
 
 
 @dataclass(frozen=True)

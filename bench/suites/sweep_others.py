@@ -1,15 +1,17 @@
 """the commands that read no samples"""
 
 import shlex
+from collections.abc import Iterator
 from dataclasses import replace
 
-from bench.case import Bench, Case
+from bench.case import Bench, Case, Figure
 from bench.inputs.gpu_files import INTEL_LOG, OA, OA_TINY, SMI_HOUR, SMI_MINUTE
 from bench.inputs.recordings import INTERVALS
 from bench.race import no_peers
 from bench.suites import sweep
 from bench.suites.gpu import igt_reader
 from bench.suites.sweep import sweep_race
+from bench.table import Row, describe
 from bench.timing import Command
 
 EFFORT = replace(sweep.EFFORT, runs=9)
@@ -24,7 +26,14 @@ def record_then_report(bench: Bench, _: list[str]) -> list[Command]:
             for perf in bench.perfs]
 
 
+def kernel_symbols(bench: Bench) -> Iterator[Row]:
+    """No tool names a kernel sample of perf's in less."""
+    timing, = bench.time(Command("cat", ["cat", "/proc/kallsyms"]))
+    yield Row(job="`cat /proc/kallsyms`", result=describe(timing))
+
+
 CASES: list[Case] = [
+    Figure("kallsyms", kernel_symbols),
     sweep_race("list", None, "list"),
     sweep_race("list-sw", None, "list sw"),
     sweep_race("list-json", None, "list --json"),
