@@ -8,12 +8,15 @@ function __hotline_suggest
     set -l lines ($program completion --suggest -- $words[2..] "$plain" 2>/dev/null)
     set -l head (string split --max 1 \t -- $lines[1])
     set -l lead "$head[2]"
-    set -l rest (string sub --start (math (string length -- $lead) + 1) -- "$plain")
 
+    if test "$head[1]" = workload
+        set -l workload (string escape -- $words[(math $lead + 2)..]) "$typed"
+        complete --do-complete "$workload"
+        return
+    end
+
+    set -l rest (string sub --start (math (string length -- $lead) + 1) -- "$plain")
     switch "$head[1]"
-        case workload
-            complete --do-complete (string join ' ' -- (string escape -- $words[(math $lead + 2)..]) "$typed")
-            return
         case files
             __fish_complete_path "$rest"
         case folders
