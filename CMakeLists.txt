@@ -27,6 +27,7 @@ endforeach()
 
 add_subdirectory(bench)
 add_subdirectory(examples)
+add_subdirectory(package)
 
 if(HOTLINE_TESTS)
   enable_testing()

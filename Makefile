@@ -1,18 +1,31 @@
 # A thin front for CMake that also installs missing Debian packages. Plain CMake installs nothing.
 BUILD ?= build
 JOBS ?= $(shell nproc)
+PREFIX ?= /usr/local
 
-.PHONY: all oa-metrics demo bench test lint format clean
+.PHONY: all oa-metrics install package package-sources demo bench test lint format clean
 
 all: oa-metrics
 	@test -f $(BUILD)/build.ninja || cmake -S . -B $(BUILD) -G Ninja -DHOTLINE_TESTS=OFF
-	@cmake --build $(BUILD) -j $(JOBS) --target hotline
+	@cmake --build $(BUILD) -j $(JOBS) --target hotline man
 
 # OA_METRICS names a Mesa or IGT tree or archive to take them from; "none" leaves them out.
 oa-metrics:
 	@tools/install-packages build
 	@test "$(OA_METRICS)" = none || tools/fetch-oa-metrics $(BUILD)/oa-metrics "$(OA_METRICS)" || \
 	  { echo "Intel's GPU metric definitions are left out; see docs/gpu-oa.md" >&2; test -z "$(OA_METRICS)"; }
+
+install: all
+	@cmake --install $(BUILD) --prefix "$(PREFIX)" --strip
+
+package: all
+	@tools/install-packages package
+	@/usr/bin/python3 package/deb.py binary $(BUILD) $(BUILD)
+
+# What must be offered with the package: see docs/install.md.
+package-sources: all
+	@tools/install-packages package
+	@/usr/bin/python3 package/deb.py sources $(BUILD) $(BUILD)
 
 demo: all
 	@cmake --build $(BUILD) --target island
@@ -29,7 +42,7 @@ bench: all
 	  $(if $(RUNS),--runs $(RUNS)) $(if $(LIMIT),--limit $(LIMIT))
 
 test: oa-metrics
-	@tools/install-packages build test
+	@tools/install-packages build package test
 	@tools/install-web
 	cmake -S . -B $(BUILD) -G Ninja -DHOTLINE_TESTS=ON $(CMAKE_FLAGS)
 	cmake --build $(BUILD) -j $(JOBS)
