@@ -6,7 +6,7 @@ PREFIX ?= /usr/local
 .PHONY: all oa-metrics install package package-sources demo bench test lint format clean
 
 all: oa-metrics
-	@test -f $(BUILD)/build.ninja || cmake -S . -B $(BUILD) -G Ninja -DHOTLINE_TESTS=OFF
+	@test -f $(BUILD)/build.ninja || cmake -S . -B $(BUILD) -G Ninja -DHOTLINE_TESTS=OFF $(CMAKE_FLAGS)
 	@cmake --build $(BUILD) -j $(JOBS) --target hotline man
 
 # OA_METRICS names a Mesa or IGT tree or archive to take them from; "none" leaves them out.
