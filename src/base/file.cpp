@@ -6,7 +6,7 @@
 
 #include <cerrno>
 
-#include "base/error.h"
+#include "base/closed_pipe.h"
 #include "base/input_file.h"
 
 namespace hotline {
@@ -14,11 +14,6 @@ namespace {
 
 ssize_t read_some(int fd, void* into, size_t size) {
   return TEMP_FAILURE_RETRY(::read(fd, into, size));
-}
-
-bool is_regular(const struct stat& status) {
-  if (!S_ISREG(status.st_mode)) errno = S_ISDIR(status.st_mode) ? EISDIR : EINVAL;
-  return S_ISREG(status.st_mode);
 }
 
 }  // namespace
@@ -30,18 +25,10 @@ Descriptor::~Descriptor() {
   errno = reason;
 }
 
-Descriptor open_regular_file(const std::string& path) {
-  // Opening a device can have effects, so look first; look again in case the path was swapped.
-  struct stat status{};
-  if (::stat(path.c_str(), &status) != 0 || !is_regular(status)) return Descriptor();
-  Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
-  if (!file || ::fstat(file.get(), &status) != 0 || !is_regular(status)) return Descriptor();
-  return file;
-}
-
 std::optional<std::string> read_small_file(const std::string& path) {
-  const Descriptor file = open_regular_file(path);
-  if (!file) return std::nullopt;
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY));
+  struct stat status{};
+  if (!file || ::fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   std::string text;
   for (size_t size = 0;;) {
     if (size == text.size()) text.resize(size * 2 + 4096);
@@ -58,6 +45,7 @@ std::optional<std::string> read_small_file(const std::string& path) {
 void write_all(int fd, Bytes bytes, std::string_view name) {
   while (!bytes.empty()) {
     const ssize_t written = TEMP_FAILURE_RETRY(::write(fd, bytes.data(), bytes.size()));
+    if (written < 0 && errno == EPIPE) throw ClosedPipe(fmt::format("nobody reads {}", name));
     if (written < 0) fail_errno("cannot write", name);
     bytes = bytes.subspan(static_cast<size_t>(written));
   }

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/memory_limits.h"
+#include "base/resolved_path.h"
 #include "base/temporary_file.h"
 
 namespace hotline {
@@ -20,13 +21,6 @@ bool has_room_for_input(uint64_t more) {
   constexpr uint64_t kAlwaysFits = uint64_t{8} << 20;  // Spares small jobs the looking.
   const uint64_t total = Pages::total_in_memory() + more;
   return total <= kAlwaysFits || total <= std::min(memory_limit(), address_space_limit()) / 4;
-}
-
-Descriptor open_input(const std::string& path) {
-  Descriptor file(path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                              : ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY));
-  if (!file) fail_errno("cannot open", path == "-" ? "standard input" : path);
-  return file;
 }
 
 InputFile read_to_end(const Descriptor& stream, const std::string& name) {

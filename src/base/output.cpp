@@ -1,42 +1,15 @@
 #include "base/output.h"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdio>
-#include <filesystem>
 #include <vector>
 
-#include "base/error.h"
 #include "base/parallel.h"
 #include "base/printable.h"
 
 namespace hotline {
-
-Output::Output(const std::string& path) : fd_(STDOUT_FILENO), name_(path) {
-  if (path == "-") {
-    name_ = "standard output";
-    return;
-  }
-  struct stat status{};
-  const bool exists = ::stat(path.c_str(), &status) == 0;
-  if (exists && !S_ISREG(status.st_mode)) {
-    owned_ = Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY));
-  } else {
-    // Through a link, replace the file that it points to, as a shell's redirection would.
-    final_path_ = exists ? std::filesystem::canonical(path).string() : path;
-    draft_path_ = fmt::format("{}.{}.part", final_path_, ::getpid());
-    owned_ = Descriptor(::open(draft_path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                               exists ? status.st_mode & 0777 : 0666));
-  }
-  if (!owned_) fail_errno("cannot create", path);
-  fd_ = owned_.get();
-}
-
-Output::~Output() {
-  if (!draft_path_.empty()) ::unlink(draft_path_.c_str());
-}
 
 bool Output::is_terminal() const { return ::isatty(fd_) != 0; }
 
@@ -72,14 +45,6 @@ void Output::write_pieces(size_t count, FunctionRef<void(size_t, TextBuffer&)> r
         render(piece, slots[slot].text);
       },
       [&](size_t /*piece*/, size_t slot) { write(slots[slot].text.view()); });
-}
-
-void Output::finish() {
-  flush();
-  if (owned_ && ::close(owned_.release()) != 0) fail_errno("cannot write", name_);
-  if (draft_path_.empty()) return;
-  if (::rename(draft_path_.c_str(), final_path_.c_str()) != 0) fail_errno("cannot create", name_);
-  draft_path_.clear();
 }
 
 void tell_user(std::string_view message) {

@@ -1,6 +1,8 @@
 // Where results go. A failed write, such as one to a full disk, throws.
 #pragma once
 
+#include <unistd.h>
+
 #include <string>
 #include <string_view>
 
@@ -13,15 +15,12 @@ namespace hotline {
 // A TextBuffer that drains to a descriptor. Nothing is written on destruction: call finish().
 class Output : public TextBuffer {
  public:
-  // Borrows the descriptor; `name` is for error messages.
+  // Borrows the descriptor; `name` is for error messages. For a path, see base/output_file.h.
   Output(int fd, std::string name) : fd_(fd), name_(std::move(name)) {}
-  // A file that appears whole at finish(), or not at all. "-" is standard output.
-  explicit Output(const std::string& path);
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
-  ~Output();
 
-  static Output standard() { return Output("-"); }
+  static Output standard() { return {STDOUT_FILENO, "standard output"}; }
 
   bool is_terminal() const;
   // Not a terminal, nor a pipe that may lead to one.
@@ -33,14 +32,11 @@ class Output : public TextBuffer {
   void flush_if_full();
   // Renders pieces 0 to count - 1 in parallel and writes them in order.
   void write_pieces(size_t count, FunctionRef<void(size_t, TextBuffer&)> render);
-  void finish();
+  void finish() { flush(); }
 
  private:
   int fd_;
   std::string name_;
-  Descriptor owned_;
-  std::string draft_path_;
-  std::string final_path_;
 };
 
 // Prints "hotline: MESSAGE" as one line on standard error. For the command line's use.

@@ -14,4 +14,12 @@ std::string temporary_folder();
 // and errno is set.
 Descriptor open_temporary_file();
 
+// The same in any folder. Where the file system can, it makes one that linkat() can name later.
+Descriptor create_nameless_file(int folder);
+
+// A name for a file in the making, which nobody can foresee. SQL engines pass over it.
+std::string draft_name();
+// Makes a private file of that name, open for reading and writing.
+Descriptor create_draft(int folder, const std::string& name);
+
 }  // namespace hotline

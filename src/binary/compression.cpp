@@ -38,6 +38,4 @@ std::vector<std::byte> inflate_xz(Bytes packed) {
   return plain;
 }
 
-uint32_t debug_link_checksum(Bytes file) { return libdeflate_crc32(0, file.data(), file.size()); }
-
 }  // namespace hotline::binary

@@ -17,7 +17,4 @@ bool inflate_zstd(Bytes packed, std::span<std::byte> plain);
 // Empty on failure, which includes a result past 1 GiB.
 std::vector<std::byte> inflate_xz(Bytes packed);
 
-// The checksum by which .gnu_debuglink identifies a debug file.
-uint32_t debug_link_checksum(Bytes file);
-
 }  // namespace hotline::binary

@@ -14,16 +14,18 @@ namespace {
 // Lends each busy thread a reader of its own. They all stay, since their text is handed out.
 class ReaderPool {
  public:
-  ReaderPool(const ElfFile& file, const ElfFile* shared_file)
-      : file_(file), shared_file_(shared_file) {
-    DwarfHandle::prepare(file);
-    if (shared_file != nullptr) DwarfHandle::prepare(*shared_file);
+  ReaderPool(const ElfFile& binary, const ElfFile& file, const ElfFile* shared_file)
+      : sections_(read_dwarf_sections(file)), split_files_({file.path(), binary.path()}) {
+    if (file.is_relocatable()) relocate(file, sections_, relocated_);
+    if (shared_file != nullptr)
+      shared_ = std::make_unique<DwarfSections>(read_dwarf_sections(*shared_file));
   }
 
   template <typename Job>
   auto lend(Job job) {
     std::unique_lock lock(mutex_);
-    if (idle_.empty()) idle_.push_back(&readers_.emplace_back(file_, shared_file_));
+    if (idle_.empty())
+      idle_.push_back(&readers_.emplace_back(sections_, shared_.get(), split_files_));
     UnitReader* const reader = idle_.back();
     idle_.pop_back();
     lock.unlock();
@@ -34,8 +36,10 @@ class ReaderPool {
   }
 
  private:
-  const ElfFile& file_;
-  const ElfFile* shared_file_;
+  DwarfSections sections_;
+  std::deque<std::vector<std::byte>> relocated_;
+  std::unique_ptr<DwarfSections> shared_;
+  SplitFiles split_files_;
   std::mutex mutex_;
   std::list<UnitReader> readers_;
   std::vector<UnitReader*> idle_;
@@ -52,24 +56,27 @@ struct Query {
 }  // namespace
 
 struct DebugInfo::State {
-  State(const ElfFile& file, const ElfFile* shared_file)
-      : readers(file, shared_file),
+  State(const ElfFile& binary, const ElfFile& file, const ElfFile* shared_file)
+      : shift(file.is_relocatable() ? kRelocatedText : 0),
+        readers(binary, file, shared_file),
         units(readers.lend([](UnitReader& reader) { return UnitIndex(reader.handle()); })) {}
 
+  uint64_t shift;
   ReaderPool readers;
   UnitIndex units;
 };
 
-DebugInfo::DebugInfo(const ElfFile& file, const ElfFile* shared_file)
-    : state_(std::make_unique<State>(file, shared_file)) {}
+DebugInfo::DebugInfo(const ElfFile& binary, const ElfFile& file, const ElfFile* shared_file)
+    : state_(std::make_unique<State>(binary, file, shared_file)) {}
 
 DebugInfo::~DebugInfo() = default;
 
 std::vector<InlineChain> DebugInfo::chains_at(std::span<const ElfAddress> addresses) const {
   std::vector<Query> queries;
   for (size_t index = 0; index < addresses.size(); ++index) {
-    if (const auto unit = state_->units.unit_at(addresses[index]))
-      queries.push_back({*unit, addresses[index], index});
+    const ElfAddress address = addresses[index] + state_->shift;
+    if (const auto unit = state_->units.unit_at(address))
+      queries.push_back({*unit, address, index});
   }
   std::ranges::sort(queries);
   std::vector<std::span<const Query>> by_unit;

@@ -12,13 +12,15 @@ namespace hotline::binary {
 
 class DebugInfo {
  public:
-  // `shared_file` is the one that .gnu_debugaltlink names, or null. Both must outlive this object.
-  DebugInfo(const ElfFile& file, const ElfFile* shared_file);
+  // `file` holds the DWARF of `binary`, and may be the same. `shared_file` is the one that
+  // .gnu_debugaltlink names, or null. They must outlive this object.
+  DebugInfo(const ElfFile& binary, const ElfFile& file, const ElfFile* shared_file);
   DebugInfo(const DebugInfo&) = delete;
   DebugInfo& operator=(const DebugInfo&) = delete;
   ~DebugInfo();
 
-  // One chain for each address. Only the units that hold an address are read, in parallel.
+  // One chain for each address. Only the units that hold an address are read, in parallel. The
+  // addresses of a kernel module count from the start of its .text.
   std::vector<InlineChain> chains_at(std::span<const ElfAddress> addresses) const;
 
  private:

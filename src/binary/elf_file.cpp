@@ -1,7 +1,6 @@
 #include "binary/elf_file.h"
 
 #include <elf.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <mutex>
@@ -76,12 +75,17 @@ std::unique_ptr<ElfFile> ElfFile::open(const std::string& path) {
   return of_descriptor(file.get(), path);
 }
 
+std::unique_ptr<ElfFile> ElfFile::open_or_null(const std::string& path) try {
+  const Descriptor file = open_regular_file(path);
+  return file ? of_descriptor(file.get(), path) : nullptr;
+} catch (const Error&) {
+  return nullptr;
+}
+
 std::unique_ptr<ElfFile> ElfFile::of_descriptor(int fd, std::string path) {
   std::unique_ptr<ElfFile> file(new ElfFile(std::move(path)));
-  // Files under /proc claim to be empty, and reading some of them has effects.
-  struct stat status{};
-  if (::fstat(fd, &status) == 0 && status.st_size > 0)
-    file->mapped_ = FileBytes::of_descriptor(fd, file->path_);
+  file->stamp_ = stamp_of(fd);
+  file->mapped_ = FileBytes::of_descriptor(fd, file->path_);
   file->read_headers(file->mapped_.bytes());
   return file;
 }

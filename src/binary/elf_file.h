@@ -16,6 +16,7 @@
 #include "base/build_id.h"
 #include "base/bytes.h"
 #include "base/file.h"
+#include "base/file_stamp.h"
 
 namespace hotline::binary {
 
@@ -49,11 +50,15 @@ class ElfFile {
   static std::unique_ptr<ElfFile> open(const std::string& path);
   static std::unique_ptr<ElfFile> of_descriptor(int fd, std::string path);
   static std::unique_ptr<ElfFile> of_memory(std::vector<std::byte> image, std::string name);
+  // For a path that may well have none.
+  static std::unique_ptr<ElfFile> open_or_null(const std::string& path);
   ElfFile(const ElfFile&) = delete;
   ElfFile& operator=(const ElfFile&) = delete;
   ~ElfFile();
 
   const std::string& path() const { return path_; }
+  // Nothing for an image in memory.
+  const std::optional<FileStamp>& stamp() const { return stamp_; }
   Bytes bytes() const { return bytes_; }
   Architecture architecture() const { return architecture_; }
   bool is_64_bit() const { return is_64_bit_; }
@@ -89,6 +94,7 @@ class ElfFile {
   Bytes slice(FileOffset offset, uint64_t size) const;
 
   std::string path_;
+  std::optional<FileStamp> stamp_;
   FileBytes mapped_;
   std::vector<std::byte> image_;
   Bytes bytes_;

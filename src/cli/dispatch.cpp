@@ -1,9 +1,11 @@
 #include <cstdlib>
 #include <new>
 
+#include "base/closed_pipe.h"
 #include "base/output.h"
 #include "base/parallel.h"
 #include "cli/command.h"
+#include "cli/process_setup.h"
 
 namespace hotline::cli {
 namespace {
@@ -86,6 +88,8 @@ int dispatch(std::vector<std::string> words) {
 int run_command_line(std::span<const std::string> words) {
   try {
     return dispatch({words.begin(), words.end()});
+  } catch (const ClosedPipe&) {
+    end_by_closed_pipe();
   } catch (const UsageError& error) {
     tell_user(error.what());
     return 2;

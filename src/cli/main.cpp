@@ -10,6 +10,7 @@
 #include "base/memory_limits.h"
 #include "base/pages.h"
 #include "cli/command.h"
+#include "cli/process_setup.h"
 
 // Large tables are touched at random and only briefly, so page faults and TLB misses would be most
 // of their cost. malloc asks for huge pages only if the environment tells it to.
@@ -24,6 +25,7 @@ void operator delete(void* block) noexcept { std::free(block); }
 void operator delete(void* block, std::size_t /*size*/) noexcept { std::free(block); }
 
 int main(int argc, char** argv) {
+  hotline::cli::set_up_process();
   hotline::exit_on_lost_pages();
   // Each of malloc's arenas takes 64 MB of addresses, however little it holds.
   if (const uint64_t limit = hotline::address_space_limit(); limit != UINT64_MAX) {

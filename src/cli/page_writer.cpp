@@ -1,6 +1,6 @@
 #include "cli/page_writer.h"
 
-#include "base/output.h"
+#include "base/output_file.h"
 #include "cli/timeline_input.h"
 #include "html/page.h"
 #include "text/alignment.h"
@@ -52,7 +52,7 @@ ingest::LoadOptions page_load_options() { return {.stacks = true, .branches = tr
 WrittenPage write_page(const Profile& profile, symbols::Binaries& binaries,
                        const analysis::Timeline& timeline, const PageOptions& options,
                        Progress& progress) {
-  Output out(options.path);
+  OutputFile file(options.path);
   progress.stage("looking at the GPU's idle time");
   const analysis::IdleExplanation idle = explain_gpu_idle(profile, timeline, {options.idle_below});
   progress.stage("reading the hot code");
@@ -64,8 +64,8 @@ WrittenPage write_page(const Profile& profile, symbols::Binaries& binaries,
   std::vector<std::string> verdict = text::verdict_lines(profile);
   html::write_page({profile, timeline, tracks, idle, listings,
                     page_words(profile, timeline, idle, options.title, verdict)},
-                   out, progress);
-  out.finish();
+                   file.out(), progress);
+  file.publish();
   progress.finish();
   const char* const warning =
       listings.have_source_text() ? ", with source code in it (--no-source leaves that out)" : "";

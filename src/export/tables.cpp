@@ -5,11 +5,12 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <filesystem>
+#include <deque>
 
 #include "analysis/matching/stable_names.h"
 #include "analysis/sample_frames.h"
 #include "base/error.h"
+#include "base/output_file.h"
 #include "base/parallel.h"
 #include "base/printable.h"
 #include "base/radix_sort.h"
@@ -69,7 +70,8 @@ class Writer {
         partition_(fmt::format("host={}/recording={}", partition_value(profile_.origin.host_name),
                                IdText(recording_id(profile_)).view())) {}
 
-  // Samples come last: where they are, what they refer to is too.
+  // No table appears until all are written, and samples last: where they are, what they refer to
+  // is too.
   void write() {
     write_recording();
     write_functions();
@@ -77,6 +79,7 @@ class Writer {
     identify_stacks();
     write_stacks();
     write_samples();
+    for (OutputFile& file : files_) file.publish();
   }
 
  private:
@@ -87,21 +90,15 @@ class Writer {
   };
 
   void write_table(std::string_view name, std::string_view heading, size_t rows, size_t grain,
-                   RenderRows render) const {
-    const std::string folder = fmt::format("{}/{}/{}", folder_, name, partition_);
-    std::error_code error;
-    std::filesystem::create_directories(folder, error);
-    if (error) fail("cannot create {}: {}", folder, error.message());
-    // Engines pass over names that begin with a dot, and so never see a part of a file.
-    const std::string draft = folder + "/.data";
-    Output out(draft);
+                   RenderRows render) {
+    const std::string path = fmt::format("{}/{}/{}/data.csv.gz", folder_, name, partition_);
+    Output& out = files_.emplace_back(path, PathRules{.makes_folders = true}).out();
     put_gzip(out, fmt::format("{}\n", heading));
     write_gzip_rows(out, rows, grain, render);
     out.finish();
-    std::filesystem::rename(draft, folder + "/data.csv.gz");
   }
 
-  void write_recording() const {
+  void write_recording() {
     const Origin& origin = profile_.origin;
     const ClockReference clock = origin.clock_reference.value_or(ClockReference{});
     const bool has_times = profile_.last_sample_time != 0;
@@ -148,7 +145,7 @@ class Writer {
                 });
   }
 
-  void write_series() const {
+  void write_series() {
     write_table("series", "device,name,unit,pid,begin_ns,end_ns,value", profile_.series.size(), 1,
                 [&](size_t at, size_t, TextBuffer& text) {
                   const Series& series = profile_.series[at];
@@ -195,7 +192,7 @@ class Writer {
   }
 
   // A row for each frame would be tidier still, and some thirty times as many.
-  void write_stacks() const {
+  void write_stacks() {
     // Most repeats are of a few hot stacks, and are cheaper to drop before sorting.
     Column<Stack> distinct;
     std::vector<std::optional<uint64_t>> recent(size_t{1} << 14);
@@ -225,7 +222,7 @@ class Writer {
                 });
   }
 
-  void write_samples() const {
+  void write_samples() {
     Table<EventId, std::string> events(profile_.events.size());
     for (const analysis::EventSet& set : source_.events) {
       for (const EventId event : set.events) events[event] = cell(set.name) + ',';
@@ -264,6 +261,7 @@ class Writer {
   std::string folder_;
   analysis::Frames frames_;
   std::string partition_;
+  std::deque<OutputFile> files_;
   std::vector<uint64_t> function_ids_;
   std::vector<IdText> function_texts_;
   std::vector<uint32_t> rows_;  // The selected ones,

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/resolved_path.h"
 #include "base/words.h"
 
 namespace hotline::host {
@@ -21,12 +22,11 @@ int inherited_descriptor(std::string_view text) {
 
 // For reading and writing, so that opening never waits and a writer's leaving is no end of file.
 Descriptor open_fifo(const std::string& path) {
-  struct stat status{};
-  if (::stat(path.c_str(), &status) != 0 || !S_ISFIFO(status.st_mode)) {
+  ResolvedPath found(path);
+  if (found.is_reached() && (!found.status() || !S_ISFIFO(found.status()->st_mode)))
     fail_usage("'{}' is not a FIFO; make one with mkfifo", path);
-  }
-  Descriptor fifo(::open(path.c_str(), O_RDWR | O_CLOEXEC));
-  if (!fifo) fail_errno("cannot open", path);
+  Descriptor fifo = found.open(O_RDWR);
+  if (!fifo) found.fail("cannot open");
   return fifo;
 }
 

@@ -1,5 +1,6 @@
 #include "host/workload.h"
 
+#include <poll.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -62,6 +63,13 @@ Workload::Workload(std::span<const std::string> command, std::optional<uint64_t>
 }
 
 Workload::~Workload() {
+  // One that runs gets a moment to clean up.
+  if (!channel_ && !exit_) {
+    constexpr int kGraceMilliseconds = 1000;
+    send(SIGTERM);
+    pollfd ended{process_.get(), POLLIN, 0};
+    ::poll(&ended, 1, kGraceMilliseconds);
+  }
   send(SIGKILL);
   wait();
 }

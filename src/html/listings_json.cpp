@@ -36,9 +36,8 @@ void write_listing(JsonWriter& json, const analysis::Listing& listing) {
   json.begin_object();
   json.field("firstKey", listing.first_key);
   write_ipc(json, annotation.pace);
-  write_column(json, "notes", annotation.newer_sources, [](std::string_view file) {
-    return fmt::format("{} changed after the binary was built: its lines may have moved.", file);
-  });
+  write_column(json, "notes", annotation.doubted_sources,
+               [](const analysis::DoubtedSource& source) { return source.sentence() + '.'; });
   write_column(json, "files", listing.files);
   write_objects(json, "lines", listing.lines, [&](const analysis::ListedLine& line) {
     json.field("file", line.file);

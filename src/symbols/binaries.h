@@ -19,6 +19,9 @@ class Binaries {
   Binaries& operator=(const Binaries&) = delete;
   ~Binaries();
 
+  // For another recording: it shares only the options and the kernel's lists of symbols.
+  std::unique_ptr<Binaries> sibling() const;
+
   // The answer lives as long as this object, and keeps no reference to the arguments. Finding it
   // takes a lock and a search by path, so keep it rather than ask for each sample.
   const ModuleCode& of(const Module& module, const Origin& origin);

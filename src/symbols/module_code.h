@@ -56,6 +56,8 @@ class ModuleCode {
                                                      uint32_t /*generation*/) const {
     return std::vector<binary::InlineChain>(offsets.size());
   }
+  // The owner of the file that names those sources, and when the code was built.
+  virtual std::optional<FileStamp> source_stamp() const { return std::nullopt; }
 
  protected:
   const Module& module() const { return module_; }

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/annotation/source_doubt.h"
 #include "analysis/branches/figures.h"
 #include "analysis/weight.h"
 #include "disasm/instruction.h"
@@ -17,11 +18,14 @@
 
 namespace hotline::analysis {
 
+class SourceFile;
+
 struct SourceLevel {
-  std::string_view function;  // Demangled. On the last level, the annotated function.
-  std::string_view file;      // Empty if unknown.
-  uint32_t line = 0;          // 0 if unknown.
-  std::string_view text;      // Empty if the file cannot be read or was not asked for.
+  std::string_view function;          // Demangled. On the last level, the annotated function.
+  std::string_view file;              // Empty if unknown.
+  uint32_t line = 0;                  // 0 if unknown.
+  std::string_view text;              // Empty if the file is unreadable, withheld or not asked for.
+  const SourceFile* whole = nullptr;  // For the lines around it. Null if no text was asked for.
 };
 
 // From the innermost inlined function to the real one; each outer level has the line of the call.
@@ -85,8 +89,8 @@ struct Annotation {
   std::vector<AnnotatedInstruction> instructions;
   std::vector<AnnotatedEvent> events;
   std::vector<SourceChain> sources;
-  std::vector<std::string_view> newer_sources;  // Files that changed after the binary was built.
-  std::string_view missing_source;   // The function's own file, if its text cannot be had.
+  std::vector<DoubtedSource> doubted_sources;
+  std::string_view missing_source;   // The function's own file, if it cannot be read.
   std::vector<HotLine> hot_lines;    // The hottest first.
   std::vector<AnnotatedLoop> loops;  // Those that were sampled or seen to run, the hottest first.
 

@@ -4,6 +4,7 @@
 
 #include "analysis/annotation/lookup.h"
 #include "analysis/filter.h"
+#include "base/users.h"
 #include "binary/demangle.h"
 
 namespace hotline::analysis {
@@ -146,45 +147,45 @@ void Lister::add_sources(std::span<const FunctionBytes> code, bool with_text,
     const std::vector<binary::InlineChain> chains = module.first->source_at(offsets, module.second);
     std::span<const binary::InlineChain> rest = chains;
     for (const size_t i : members) {
-      add_chains(rest.first(annotations[i].instructions.size()), annotations[i]);
+      add_chains(rest.first(annotations[i].instructions.size()), with_text ? module.first : nullptr,
+                 annotations[i]);
       rest = rest.subspan(annotations[i].instructions.size());
-      if (with_text) add_source_text(code[i], annotations[i]);
     }
   }
 }
 
-void Lister::add_chains(std::span<const binary::InlineChain> chains, Annotation& annotation) {
+void Lister::add_chains(std::span<const binary::InlineChain> chains,
+                        const symbols::ModuleCode* module, Annotation& annotation) {
   const std::string_view own_name = profile_.functions[annotation.function].name;
   for (size_t i = 0; i < chains.size(); ++i) {
     if (chains[i].empty()) continue;
     if (i == 0 || !std::ranges::equal(chains[i], chains[i - 1], same_line)) {
       SourceChain& chain = annotation.sources.emplace_back();
       chain.reserve(chains[i].size());
-      for (const auto& [symbol, file, line] : chains[i]) {
+      for (const auto& [symbol, file, line, checksum] : chains[i]) {
         chain.push_back({symbol.empty() ? own_name : demangled(symbol), file, line});
       }
+      if (module != nullptr) add_source_text(*module, chains[i], annotation);
     }
     annotation.instructions[i].source = static_cast<uint32_t>(annotation.sources.size() - 1);
   }
 }
 
-void Lister::add_source_text(const FunctionBytes& bytes, Annotation& annotation) {
-  const binary::ElfFile* const elf = bytes.module->elf();
-  const auto built = elf != nullptr ? modification_time(elf->path()) : std::nullopt;
-  std::vector<std::string_view>& newer = annotation.newer_sources;
-  for (SourceChain& chain : annotation.sources) {
-    for (SourceLevel& level : chain) {
-      if (level.file.empty()) continue;
-      const SourceFile& file = source_file(level.file);
-      level.text = file.line(level.line);
-      if (built && file.modified() > built && std::ranges::find(newer, level.file) == newer.end()) {
-        newer.push_back(level.file);
-      }
-    }
+// To the chain that was added last.
+void Lister::add_source_text(const symbols::ModuleCode& module, const binary::InlineChain& chain,
+                             Annotation& annotation) {
+  std::vector<DoubtedSource>& doubted = annotation.doubted_sources;
+  for (size_t level = 0; level < chain.size(); ++level) {
+    const binary::SourceLine& line = chain[level];
+    if (line.file.empty()) continue;
+    const SourceFile& file = source_file(module, line);
+    annotation.sources.back()[level].whole = &file;
+    annotation.sources.back()[level].text = file.line(line.line);
+    if (file.doubt() && std::ranges::count(doubted, line.file, &DoubtedSource::file) == 0)
+      doubted.push_back({line.file, *file.doubt()});
+    const bool is_own = annotation.sources.size() == 1 && level + 1 == chain.size();
+    if (is_own && file.is_unreadable()) annotation.missing_source = line.file;
   }
-  if (annotation.sources.empty()) return;
-  const std::string_view own = annotation.sources.front().back().file;
-  if (!own.empty() && source_file(own).line_count() == 0) annotation.missing_source = own;
 }
 
 std::string_view Lister::demangled(std::string_view symbol) {
@@ -194,9 +195,13 @@ std::string_view Lister::demangled(std::string_view symbol) {
   return entry->second;
 }
 
-const SourceFile& Lister::source_file(std::string_view path) {
-  const SourceFile*& file = known_.local().files[path];
-  if (file == nullptr) file = &source_files_.at(path);
+const SourceFile& Lister::source_file(const symbols::ModuleCode& module,
+                                      const binary::SourceLine& line) {
+  const SourceFile*& file = known_.local().files[{&module, line.checksum, line.file}];
+  if (file == nullptr) {
+    const FileStamp stamp = module.source_stamp().value_or(FileStamp{.owner = kAnyUser});
+    file = &source_files_.at({line.file, line.checksum, stamp});
+  }
   return *file;
 }
 

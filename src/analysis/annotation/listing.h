@@ -23,7 +23,7 @@ class Lister {
 
   // Needs annotation.function, and fills its instructions.
   void add_instructions(const FunctionBytes& bytes, Annotation& annotation);
-  // Fills their sources and newer_sources. `code` has an entry for each.
+  // Fills their sources and doubted_sources. `code` has an entry for each.
   void add_sources(std::span<const FunctionBytes> code, bool with_text,
                    std::span<Annotation> annotations);
 
@@ -37,7 +37,8 @@ class Lister {
   struct Known {
     std::deque<std::string> names;
     absl::flat_hash_map<std::string_view, std::string_view> demangled;
-    absl::flat_hash_map<std::string_view, const SourceFile*> files;
+    absl::flat_hash_map<std::tuple<const void*, const void*, std::string_view>, const SourceFile*>
+        files;  // By module, checksum and path.
     absl::flat_hash_map<std::tuple<ModuleId, ElfAddress, uint32_t>, Target> targets;
   };
 
@@ -50,9 +51,12 @@ class Lister {
   void name_target(const FunctionBytes& bytes, FunctionId function,
                    AnnotatedInstruction& instruction, TextBuffer& text);
   std::string_view demangled(std::string_view symbol);
-  const SourceFile& source_file(std::string_view path);
-  void add_chains(std::span<const binary::InlineChain> chains, Annotation& annotation);
-  void add_source_text(const FunctionBytes& bytes, Annotation& annotation);
+  const SourceFile& source_file(const symbols::ModuleCode& module, const binary::SourceLine& line);
+  // `module` is null if no text is wanted.
+  void add_chains(std::span<const binary::InlineChain> chains, const symbols::ModuleCode* module,
+                  Annotation& annotation);
+  void add_source_text(const symbols::ModuleCode& module, const binary::InlineChain& chain,
+                       Annotation& annotation);
 
   const Profile& profile_;
   const MachineCode& machine_code_;

@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/parallel.h"
@@ -82,20 +83,21 @@ LinePlace place_of(Listing& listing, const SourceLevel& level) {
   return {file, level.line};
 }
 
-// `source_files` is null where the text is to be left out.
-void add_lines(Listing& listing, SourceFiles* source_files) {
+void add_lines(Listing& listing) {
   const std::vector<SourceChain>& chains = listing.annotation.sources;
   if (!chains.empty() && !chains[0].empty() && !chains[0].back().file.empty()) {
     listing.files.push_back(chains[0].back().file);
   }
+  std::map<uint32_t, const SourceFile*> texts;  // By file.
   const auto line_count = [&](uint32_t file) {
-    return source_files ? source_files->at(listing.files[file]).line_count() : 0;
+    return texts[file] ? texts[file]->line_count() : 0;
   };
   std::set<LinePlace> places;
   for (const SourceChain& chain : chains) {
     const SourceLevel* const level = shown_level(chain);
     if (!level) continue;
     const auto [file, number] = *places.insert(place_of(listing, *level)).first;
+    texts.try_emplace(file, level->whole);
     const uint64_t last = std::min<uint64_t>(uint64_t{number} + kContextLines, line_count(file));
     for (uint32_t near = number - std::min(number - 1, kContextLines); near <= last; ++near) {
       places.emplace(file, near);
@@ -103,7 +105,7 @@ void add_lines(Listing& listing, SourceFiles* source_files) {
   }
   for (const auto& [file, number] : places) {
     ListedLine& line = listing.lines.emplace_back(ListedLine{file, number});
-    if (number <= line_count(file)) line.text = source_files->at(listing.files[file]).line(number);
+    if (number <= line_count(file)) line.text = texts[file]->line(number);
   }
   for (const SourceChain& chain : chains) {
     std::optional<uint32_t>& line = listing.line_of_source.emplace_back();
@@ -120,7 +122,7 @@ void add_lines(Listing& listing, SourceFiles* source_files) {
 Listings::Listings(const Tracks& tracks, const Timeline& timeline,
                    std::span<const FunctionId> wanted, symbols::Binaries& binaries,
                    const AnnotationOptions& options)
-    : selection_(tracks.profile()), source_files_(options.source_search) {
+    : selection_(tracks.profile()) {
   AnnotationOptions narrowed = options;
   narrowed.only = functions_to_list(tracks, timeline, wanted);
   const std::vector<FunctionId>& functions = narrowed.only;
@@ -130,7 +132,7 @@ Listings::Listings(const Tracks& tracks, const Timeline& timeline,
   listings_.resize(functions.size());
   parallel_for(functions.size(), [&](size_t index) {
     listings_[index].annotation = std::move(annotations[index]);
-    add_lines(listings_[index], options.source_text ? &source_files_ : nullptr);
+    add_lines(listings_[index]);
   });
   std::erase_if(listings_,
                 [](const Listing& each) { return each.annotation.instructions.empty(); });

@@ -41,7 +41,6 @@ class Listings {
 
  private:
   Selection selection_;
-  SourceFiles source_files_;
   std::optional<Annotator> annotator_;
   std::vector<Listing> listings_;
 };

@@ -1,11 +1,12 @@
-// One thread's way into a file's DWARF: libdw's handles cannot be shared. The sections can. libdw
-// is shown an ELF object that points at ElfFile's bytes, so each section is decompressed once for
-// all handles, also from zstd, and those that we never read are not decompressed at all.
+// One thread's way into DWARF: libdw's handles cannot be shared. The sections can. libdw is shown
+// an ELF object that points at their bytes, so each is decompressed once for all handles, also from
+// zstd. It knows of no file, and so opens none by itself.
 #pragma once
 
 #include <memory>
+#include <string>
 
-#include "binary/elf_file.h"
+#include "binary/dwarf/sections.h"
 
 struct Dwarf;
 struct Elf;
@@ -14,20 +15,18 @@ namespace hotline::binary {
 
 class DwarfHandle {
  public:
-  DwarfHandle(const ElfFile& file, const ElfFile* shared_file);
+  // `shared` are the sections of the file that dwz made, or null.
+  DwarfHandle(const DwarfSections& sections, const DwarfSections* shared);
   DwarfHandle(const DwarfHandle&) = delete;
   DwarfHandle& operator=(const DwarfHandle&) = delete;
   ~DwarfHandle();
 
-  // Null if the file has no readable DWARF.
+  // Null if there is no readable DWARF.
   Dwarf* get() const { return dwarf_; }
-  const ElfFile& file() const { return file_; }
-
-  // Decompresses, in parallel, the sections that a handle will need.
-  static void prepare(const ElfFile& file);
+  const DwarfSections& sections() const { return sections_; }
 
  private:
-  const ElfFile& file_;
+  DwarfSections sections_;
   std::unique_ptr<DwarfHandle> shared_;
   std::string section_names_;
   Elf* elf_ = nullptr;

@@ -9,19 +9,29 @@
 #include "binary/leb128.h"
 
 namespace hotline::binary {
+namespace {
 
-LineTable::LineTable(const ElfFile& file, uint64_t offset, std::string_view folder)
+// An assembler writes zeros for a file that was given none.
+const SourceChecksum* read_checksum(ByteReader& header) {
+  const auto* const checksum =
+      reinterpret_cast<const SourceChecksum*>(header.take(sizeof(SourceChecksum)).data());
+  return *checksum != SourceChecksum() ? checksum : nullptr;
+}
+
+}  // namespace
+
+LineTable::LineTable(const DwarfSections& sections, uint64_t offset, std::string_view folder)
     : unit_folder_(folder) {
   try {
-    ByteReader section(file.contents(".debug_line"), "line table");
+    ByteReader section(sections.line, "line table");
     section.skip(offset);
-    read_header(file, section);
+    read_header(sections, section);
   } catch (const Error&) {
     files_.clear();
   }
 }
 
-void LineTable::read_header(const ElfFile& file, ByteReader section) {
+void LineTable::read_header(const DwarfSections& sections, ByteReader section) {
   uint64_t size = section.u32();
   is_wide_ = size == UINT32_MAX;
   if (is_wide_) size = section.u64();
@@ -36,8 +46,8 @@ void LineTable::read_header(const ElfFile& file, ByteReader section) {
   operand_counts_ = header.take(header.u8() - 1);
   if (version > 5 || line_range_ == 0) return;
   if (version == 5) {
-    folders_ = read_paths(file, header);
-    files_ = read_paths(file, header);
+    folders_ = read_paths(sections, header);
+    files_ = read_paths(sections, header);
   } else {
     read_old_paths(header);
   }
@@ -56,30 +66,29 @@ void LineTable::read_old_paths(ByteReader& header) {
   }
 }
 
-std::vector<LineTable::Path> LineTable::read_paths(const ElfFile& file, ByteReader& header) const {
+std::vector<LineTable::Path> LineTable::read_paths(const DwarfSections& sections,
+                                                   ByteReader& header) const {
   std::vector<std::pair<uint64_t, uint64_t>> fields(header.u8());
   for (auto& [content, form] : fields) {
     content = read_uleb128(header);
     form = read_uleb128(header);
   }
-  const Bytes line_strings = file.contents(".debug_line_str");
   const auto read_field = [&](uint64_t form) -> Path {
     switch (form) {
       case DW_FORM_string:
         return {header.c_string()};
       case DW_FORM_line_strp:
-        return {string_at(line_strings, read_offset(header))};
+        return {string_at(sections.line_str, read_offset(header))};
       case DW_FORM_strp:
-        return {string_at(file.contents(".debug_str"), read_offset(header))};
+        return {string_at(sections.str, read_offset(header))};
       case DW_FORM_udata:
         return {{}, read_uleb128(header)};
       case DW_FORM_data1:
         return {{}, header.u8()};
       case DW_FORM_data2:
         return {{}, header.u16()};
-      case DW_FORM_data16:  // A checksum.
-        header.skip(16);
-        return {};
+      case DW_FORM_data16:
+        return {.checksum = read_checksum(header)};
       default:
         fail("a line table has the unknown form {}", form);
     }
@@ -90,6 +99,7 @@ std::vector<LineTable::Path> LineTable::read_paths(const ElfFile& file, ByteRead
       const Path field = read_field(form);
       if (content == DW_LNCT_path) path.name = field.name;
       if (content == DW_LNCT_directory_index) path.folder = field.folder;
+      if (content == DW_LNCT_MD5) path.checksum = field.checksum;
     }
   }
   return paths;
@@ -97,7 +107,7 @@ std::vector<LineTable::Path> LineTable::read_paths(const ElfFile& file, ByteRead
 
 std::string LineTable::path_of(uint64_t file) const {
   if (file >= files_.size() || files_[file].name.empty()) return {};
-  const auto& [name, folder] = files_[file];
+  const auto& [name, folder, checksum] = files_[file];
   // Folder 0 is the unit's, and the others may be relative to it. An absolute part starts anew.
   std::filesystem::path path = folders_.empty() ? unit_folder_ : folders_[0].name;
   if (folder != 0 && folder < folders_.size()) path /= folders_[folder].name;

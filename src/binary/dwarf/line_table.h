@@ -9,7 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "binary/elf_file.h"
+#include "binary/checksums.h"
+#include "binary/dwarf/sections.h"
 
 namespace hotline::binary {
 
@@ -26,23 +27,28 @@ class LineTable {
   };
 
   // A table that is absent or damaged is empty. `folder` is where the unit was compiled.
-  LineTable(const ElfFile& file, uint64_t offset, std::string_view folder);
+  LineTable(const DwarfSections& sections, uint64_t offset, std::string_view folder);
 
   // One for each of the sorted `addresses`.
   std::vector<Place> places_at(std::span<const ElfAddress> addresses) const;
   // Empty if there is no such file.
   std::string path_of(uint64_t file) const;
+  // Null if it has none. It lives as long as the sections.
+  const SourceChecksum* checksum_of(uint64_t file) const {
+    return file < files_.size() ? files_[file].checksum : nullptr;
+  }
 
  private:
   struct Path {
     std::string_view name;
     uint64_t folder = 0;
+    const SourceChecksum* checksum = nullptr;
   };
   class Run;
 
-  void read_header(const ElfFile& file, ByteReader section);
+  void read_header(const DwarfSections& sections, ByteReader section);
   void read_old_paths(ByteReader& header);
-  std::vector<Path> read_paths(const ElfFile& file, ByteReader& header) const;
+  std::vector<Path> read_paths(const DwarfSections& sections, ByteReader& header) const;
   uint64_t read_offset(ByteReader& reader) const { return is_wide_ ? reader.u64() : reader.u32(); }
 
   std::string_view unit_folder_;

@@ -9,13 +9,15 @@
 #include <vector>
 
 #include "binary/dwarf/handle.h"
+#include "binary/dwarf/split_files.h"
 #include "binary/source_line.h"
 
 namespace hotline::binary {
 
 class UnitReader {
  public:
-  UnitReader(const ElfFile& file, const ElfFile* shared_file) : handle_(file, shared_file) {}
+  UnitReader(const DwarfSections& sections, const DwarfSections* shared, SplitFiles& split_files)
+      : handle_(sections, shared), split_files_(split_files) {}
 
   const DwarfHandle& handle() const { return handle_; }
 
@@ -26,6 +28,7 @@ class UnitReader {
   class Walk;
 
   DwarfHandle handle_;
+  SplitFiles& split_files_;
   std::set<std::string> paths_;
 };
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <csignal>
 
-#include "base/error.h"
+#include "base/closed_pipe.h"
 #include "capture/sampling/file/file_sink.h"
 #include "capture/sampling/sampler.h"
 #include "host/clock.h"
@@ -46,9 +46,6 @@ class Recorder {
       task = {workload_->pid(), workload_->pid(), "hotline-exec"};
     }
     small_pages_.emplace();
-    // A closed pipe or a file size limit is an error to report. The workload keeps the defaults.
-    std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
 
     SamplingOptions sampling = options.sampling;
     sampling.starts_enabled = options.delay_milliseconds == 0;
@@ -74,6 +71,8 @@ class Recorder {
       while (keep_sampling()) continue;
       result.length = host::now(CLOCK_MONOTONIC) - started_at_;
       sampler_->finish();
+    } catch (const ClosedPipe&) {
+      throw;
     } catch (const Error& error) {
       sampler_->stop();
       result.is_whole = false;

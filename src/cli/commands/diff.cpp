@@ -1,5 +1,6 @@
 #include "text/diff/diff.h"
 
+#include "base/output_file.h"
 #include "base/path.h"
 #include "cli/commands.h"
 #include "cli/diff_options.h"
@@ -20,7 +21,7 @@ class DiffCommand : public Command {
     diff_.settle_sides(operands);
     inputs_.add(diff_.before);
     inputs_.add(diff_.after);
-    std::optional<Output> page;
+    std::optional<OutputFile> page;
     if (diff_.page_path) {
       inputs_.refuse_to_replace(*diff_.page_path);
       page.emplace(*diff_.page_path);
@@ -93,7 +94,7 @@ class DiffCommand : public Command {
     out.finish();
   }
 
-  void write_page(const text::Diff& diff, std::vector<std::string> notes, Output& page) const {
+  void write_page(const text::Diff& diff, std::vector<std::string> notes, OutputFile& page) const {
     const auto side = [](const std::vector<std::string>& paths) {
       const std::string first(base_name(paths[0]));
       return paths.size() == 1 ? first : fmt::format("{} and {} more", first, paths.size() - 1);
@@ -102,8 +103,8 @@ class DiffCommand : public Command {
     notes.insert(notes.begin(), text::describe_intervals(diff.comparison));
     html::write_diff_page({diff.comparison, diff.event, name_of,
                            side(diff_.before) + " → " + side(diff_.after), std::move(notes)},
-                          page);
-    page.finish();
+                          page.out());
+    page.publish();
   }
 
   RecordingList inputs_;

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "analysis/single_stacks.h"
+#include "base/output_file.h"
 #include "cli/commands.h"
 #include "cli/filter_options.h"
 #include "cli/recording_list.h"
@@ -96,7 +97,8 @@ class ExportCommand : public Command {
   void export_file() {
     inputs_.refuse_to_replace(path_);
     if (logs_.reads(path_)) fail_usage("the output would replace {}, which it is made from", path_);
-    Output out(path_);
+    OutputFile file(path_);
+    Output& out = file.out();
     if (format_ == Format::Pprof && out.is_terminal())
       fail_usage("pprof is binary: give -o a file");
     Profile profile = inputs_.load_merged(wanted(), progress_);
@@ -116,7 +118,7 @@ class ExportCommand : public Command {
                                   ? std::filesystem::path(name_of(0)).filename().string()
                                   : fmt::format("{} recordings", inputs_.size());
     write({selection, events, view_, title}, out);
-    out.finish();
+    file.publish();
   }
 
   // Periods of different events cannot be added up. On a timeline, waits fill the gaps.

@@ -1,5 +1,4 @@
 #include <strings.h>
-#include <sys/stat.h>
 
 #include <csignal>
 
@@ -101,7 +100,6 @@ class GpuRecord : public Command {
     const host::StopSignals signals;
     std::optional<host::Workload> workload;
     if (!command.empty()) workload.emplace(command);
-    ::umask(S_IRWXG | S_IRWXO);  // The counters show every user's work. The workload keeps its own.
     unit.start(set, stream_);
     // The driver's buffer holds the first reports, and a mistyped command spares the last file.
     if (workload) workload->release();

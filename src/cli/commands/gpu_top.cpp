@@ -1,7 +1,6 @@
 #include <fcntl.h>
-#include <unistd.h>
 
-#include "base/output.h"
+#include "base/output_file.h"
 #include "base/printable.h"
 #include "cli/browser/browse.h"
 #include "cli/commands.h"
@@ -41,12 +40,8 @@ class GpuTop : public Command {
       browse();
     const host::StopSignals stop;
     gpu::live::Monitor monitor(system_, period_, device_);
-    // Written as it goes, so that the file is whole however the command ends.
-    const Descriptor file(
-        path_ == "-" ? ::dup(STDOUT_FILENO)
-                     : ::open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
-    if (!file) fail_errno("cannot create", path_);
-    Output out(file.get(), path_ == "-" ? "standard output" : path_);
+    const Descriptor file = open_log(path_, O_TRUNC);
+    Output out(file.get(), output_name(path_));
     if (lists_) {
       for (const std::string& device : monitor.devices()) out.format("{}\n", printable(device));
     } else {

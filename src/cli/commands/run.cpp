@@ -1,8 +1,13 @@
+#include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
+#include <absl/strings/str_replace.h>
+
 #include <cstring>
 #include <filesystem>
 
 #include "analysis/gpu_idle/gpu_idle.h"
-#include "base/output.h"
+#include "base/closed_pipe.h"
+#include "base/output_file.h"
 #include "cli/commands.h"
 #include "cli/page_writer.h"
 #include "cli/recorder_options.h"
@@ -26,6 +31,15 @@ void tell_of_failure(const host::WorkloadExit& workload) {
   }
 }
 
+// For a command that the user may paste.
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](char c) {
+    return absl::ascii_isalnum(c) || absl::StrContains("%+,-./:=@_", c);
+  };
+  if (std::ranges::all_of(text, is_plain)) return text;
+  return fmt::format("'{}'", absl::StrReplaceAll(text, {{"'", R"('\'')"}}));
+}
+
 class Run final : public Command {
  public:
   OptionTable options() override {
@@ -42,10 +56,13 @@ class Run final : public Command {
     }
     recorder_.command.assign(command.begin(), command.end());
     recorder_.path = recording_path();
+    const OutputFile trial(page_.path);  // A page that cannot be written is found before the run.
     recorder_.sampling.waiting = records_waiting_ && recorder_.sampling.target.cpus.empty();
     const capture::RecorderResult result = capture::record(recorder_, tell_user);
     try {
       present(result);
+    } catch (const ClosedPipe&) {
+      throw;
     } catch (const Error& error) {
       fail("{}; the recording is in {}", error.what(), recorder_.path);
     }
@@ -98,7 +115,8 @@ class Run final : public Command {
                 host::command_to_allow(host::Privilege::Kernel));
     }
     tell_user(page.announcement);
-    tell_user(fmt::format("for more in the terminal: hotline report -i {}", recorder_.path));
+    tell_user(
+        fmt::format("for more in the terminal: hotline report -i {}", shell_word(recorder_.path)));
   }
 
   capture::RecorderOptions recorder_;

@@ -8,6 +8,8 @@
 #include <ctime>
 #include <tuple>
 
+#include "base/output_file.h"
+
 namespace hotline::cli {
 namespace {
 
@@ -28,10 +30,7 @@ StatOutput::StatOutput(const StatOptions& options)
   if (options.output_path == "-") {
     descriptor_ = STDOUT_FILENO;
   } else if (!options.output_path.empty()) {
-    file_ = Descriptor(
-        ::open(options.output_path.c_str(),
-               O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY | (options.append ? O_APPEND : 0), 0666));
-    if (!file_) fail_errno("cannot create", options.output_path);
+    file_ = open_log(options.output_path, options.append ? O_APPEND : 0);
     descriptor_ = file_.get();
   }
   const int flags = ::fcntl(descriptor_, F_GETFL);

@@ -13,6 +13,7 @@ namespace {
 
 constexpr uint32_t kDump = 1;  // A path follows.
 constexpr uint32_t kQuit = 2;
+constexpr PathRules kOwnName{.follows_last_link = false};
 
 struct Header {
   uint32_t command;
@@ -21,14 +22,19 @@ struct Header {
 
 }  // namespace
 
-CommandFifo::CommandFifo(std::string path) : path_(std::move(path)) {
-  if (::mkfifo(path_.c_str(), 0600) != 0) fail_errno("cannot create the FIFO", path_);
+CommandFifo::CommandFifo(const std::string& path) : place_(path, kOwnName) {
+  if (!place_.may_replace() || ::mkfifoat(place_.folder(), place_.name().c_str(), 0600) != 0)
+    place_.fail("cannot create the FIFO");
   // Also for writing, so that it does not read as ended between commands.
-  fifo_ = Descriptor(::open(path_.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC | O_NOFOLLOW));
-  if (!fifo_) fail_errno("cannot open", path_);
+  ResolvedPath made(path, kOwnName);
+  const auto& status = made.status();
+  if (!status || !S_ISFIFO(status->st_mode) || status->st_uid != ::geteuid())
+    fail("the FIFO {} was replaced as it was made", path);
+  fifo_ = made.open(O_RDWR | O_NONBLOCK);
+  if (!fifo_) made.fail("cannot open");
 }
 
-CommandFifo::~CommandFifo() { ::unlink(path_.c_str()); }
+CommandFifo::~CommandFifo() { ::unlinkat(place_.folder(), place_.name().c_str(), 0); }
 
 std::optional<CommandFifo::Command> CommandFifo::take() {
   char block[PIPE_BUF];

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "base/file.h"
+#include "base/resolved_path.h"
 
 namespace hotline::gpu::record {
 
@@ -16,7 +16,7 @@ class CommandFifo {
     std::string dump_path;
   };
 
-  explicit CommandFifo(std::string path);
+  explicit CommandFifo(const std::string& path);
   CommandFifo(const CommandFifo&) = delete;
   CommandFifo& operator=(const CommandFifo&) = delete;
   ~CommandFifo();
@@ -27,7 +27,7 @@ class CommandFifo {
   std::optional<Command> take();
 
  private:
-  std::string path_;
+  ResolvedPath place_;
   Descriptor fifo_;
   std::string received_;
 };

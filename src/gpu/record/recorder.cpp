@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/output.h"
+#include "base/output_file.h"
 #include "host/clock.h"
 
 namespace hotline::gpu::record {
@@ -42,12 +42,10 @@ Recorder::Recorder(OaUnit& unit, RecorderOptions options)
     options_.ring_bytes = options_.ring_bytes.value_or(kDefaultRingBytes);
     fifo_.emplace(options_.fifo_path.empty() ? fmt::format("/tmp/.{}-perf-record", driver)
                                              : options_.fifo_path);
-    const Output probe(
-        options_.path);  // A path that cannot be written is found now, not at the end.
+    // A path that cannot be written is found now, not at the end.
+    const OutputFile trial(options_.path);
   } else {
-    file_ = Descriptor(::open(options_.path == "-" ? "/dev/stdout" : options_.path.c_str(),
-                              O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOCTTY, 0666));
-    if (!file_) fail_errno("cannot create", options_.path);
+    file_ = open_log(options_.path, O_TRUNC, 0600);  // The counters show every user's work.
     write_all(file_.get(), as_bytes(header_), options_.path);
   }
   correlate();
@@ -108,11 +106,12 @@ void Recorder::keep(std::string_view records) {
 // IGT's readers need a correlation on either side of the reports.
 void Recorder::dump(const std::string& path) {
   correlate();
-  Output out(path);
+  OutputFile file(path);
+  Output& out = file.out();
   out.put(header_);
   out.put(last_dropped_correlation_);
   out.put(std::string_view(ring_).substr(ring_start_));
-  out.finish();
+  file.publish();
 }
 
 bool Recorder::obey_commands() {

@@ -1,71 +1,63 @@
 #include "perfdata/writing/destination.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdio>
-#include <cstdlib>
 
 #include "base/error.h"
+#include "base/output_file.h"
+#include "base/temporary_file.h"
 
 namespace hotline::perfdata {
 
-namespace {
-
-// Links such as /dev/stdout stand for a descriptor, and must never be renamed or replaced.
-bool is_device_or_pipe(const std::string& path) {
-  struct stat status{};
-  if (::stat(path.c_str(), &status) != 0) return false;
-  if (!S_ISREG(status.st_mode)) return true;
-  return (path.starts_with("/dev/") || path.starts_with("/proc/")) &&
-         ::lstat(path.c_str(), &status) == 0 && S_ISLNK(status.st_mode);
-}
-
-}  // namespace
-
 Destination::Destination(std::string path) : path_(std::move(path)) {
   if (path_.empty()) fail_usage("the recording's path is empty");
-  if (path_ == "-") {
-    take_standard_output();
-  } else if (is_device_or_pipe(path_)) {
-    is_stream_ = true;
-    file_ = Descriptor(::open(path_.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY));
-  } else {
-    std::string draft = path_ + ".XXXXXX";
-    file_ = Descriptor(::mkostemp(draft.data(), O_CLOEXEC));
-    if (file_) draft_path_ = std::move(draft);
-  }
-  if (!file_) fail_errno("cannot write", path_);
+  path_ == "-" ? take_standard_output() : open_path();
 }
 
 void Destination::take_standard_output() {
   if (::isatty(STDOUT_FILENO) != 0) fail_usage("a recording cannot go to a terminal; use a pipe");
-  path_ = "standard output";
-  is_stream_ = true;
-  file_ = Descriptor(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
-  if (file_) ::dup2(STDERR_FILENO, STDOUT_FILENO);
+  file_ = open_log(path_, 0);
+  path_ = output_name(path_);
+  ::dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
+void Destination::open_path() {
+  ResolvedPath target(path_);
+  if (!target.is_reached()) target.fail("cannot write");
+  if (target.is_open_file() || (target.status() && !target.is_stored_file())) {
+    file_ = target.open(O_WRONLY);
+    if (!file_) target.fail("cannot write");
+    return;
+  }
+  // As with perf, a link to a file is itself what becomes PATH.old.
+  place_.emplace(path_, PathRules{.follows_last_link = false});
+  draft_name_ = draft_name();
+  if (place_->may_replace()) file_ = create_draft(place_->folder(), draft_name_);
+  if (!file_) place_->fail("cannot write");
 }
 
 Destination::~Destination() {
-  if (!draft_path_.empty()) ::unlink(draft_path_.c_str());
+  if (place_ && !draft_name_.empty()) ::unlinkat(place_->folder(), draft_name_.c_str(), 0);
 }
 
 void Destination::publish() {
-  if (draft_path_.empty()) return;
+  if (!place_ || draft_name_.empty()) return;
+  const int folder = place_->folder();
+  const char* const name = place_->name().c_str();
   struct stat status{};
-  if (::stat(path_.c_str(), &status) == 0 && status.st_size > 0) {
+  if (::fstatat(folder, name, &status, 0) == 0 && status.st_size > 0) {
     // Recording has begun, and must not wait while a large file is freed, or while ext4 flushes
     // one that is renamed over another.
-    const std::string old = path_ + ".old";
-    discarded_ = open_regular_file(old);
-    ::unlink(old.c_str());
-    if (std::rename(path_.c_str(), old.c_str()) != 0) {
-      fail_errno("cannot keep the earlier recording as", old);
-    }
+    const std::string old = place_->name() + ".old";
+    discarded_ = Descriptor(::openat(folder, old.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
+    ::unlinkat(folder, old.c_str(), 0);
+    if (::renameat(folder, name, folder, old.c_str()) != 0)
+      fail_errno("cannot keep the earlier recording as", path_ + ".old");
   }
-  if (std::rename(draft_path_.c_str(), path_.c_str()) != 0) fail_errno("cannot write", path_);
-  draft_path_.clear();
+  if (::renameat(folder, draft_name_.c_str(), folder, name) != 0) fail_errno("cannot write", path_);
+  draft_name_.clear();
 }
 
 }  // namespace hotline::perfdata

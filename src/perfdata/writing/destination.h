@@ -2,9 +2,10 @@
 // so that nothing is lost if the recording never begins.
 #pragma once
 
+#include <optional>
 #include <string>
 
-#include "base/file.h"
+#include "base/resolved_path.h"
 
 namespace hotline::perfdata {
 
@@ -23,16 +24,17 @@ class Destination {
   int fd() const { return file_.get(); }
   const std::string& name() const { return path_; }
   // A pipe or a device, which can only be written from start to end.
-  bool is_stream() const { return is_stream_; }
+  bool is_stream() const { return !place_; }
 
  private:
   void take_standard_output();
+  void open_path();
 
   std::string path_;
-  std::string draft_path_;
+  std::optional<ResolvedPath> place_;  // Of a file.
+  std::string draft_name_;
   Descriptor file_;
   Descriptor discarded_;
-  bool is_stream_ = false;
 };
 
 }  // namespace hotline::perfdata

@@ -65,6 +65,10 @@ class FileCode final : public ModuleCode {
     return found()->chains_at(addresses);
   }
 
+  std::optional<FileStamp> source_stamp() const override {
+    return found() != nullptr ? found()->source_stamp() : std::nullopt;
+  }
+
  private:
   std::optional<CodeSymbol> find_symbol(FileOffset offset, uint32_t) const override {
     const FoundBinary* const binary = found();

@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/function_ref.h"
 #include "base/parallel.h"
-#include "binary/compression.h"
+#include "binary/checksums.h"
 #include "symbols/files/debuginfod.h"
 
 namespace hotline::symbols {
@@ -20,18 +20,9 @@ using binary::ElfFile;
 
 constexpr std::string_view kDebugRoot = "/usr/lib/debug";
 
-OwnedElf open_if_elf(const std::string& path) {
-  const Descriptor file = open_regular_file(path);
-  try {
-    return file ? ElfFile::of_descriptor(file.get(), path) : nullptr;
-  } catch (const Error&) {
-    return nullptr;
-  }
-}
-
 OwnedElf first_that(const std::vector<std::string>& paths, FunctionRef<bool(const ElfFile&)> fits) {
   for (const std::string& path : paths) {
-    if (OwnedElf file = open_if_elf(path); file && fits(*file)) return file;
+    if (OwnedElf file = ElfFile::open_or_null(path); file && fits(*file)) return file;
   }
   return nullptr;
 }
@@ -64,7 +55,7 @@ std::multimap<BuildId, std::string> scan(const std::vector<std::string>& folders
   }
   std::vector<BuildId> ids(paths.size());
   parallel_for(paths.size(), [&](size_t index) {
-    if (const OwnedElf file = open_if_elf(paths[index])) ids[index] = file->build_id();
+    if (const OwnedElf file = ElfFile::open_or_null(paths[index])) ids[index] = file->build_id();
   });
   std::multimap<BuildId, std::string> by_id;
   for (size_t index = 0; index < paths.size(); ++index) {

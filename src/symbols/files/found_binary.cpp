@@ -21,15 +21,23 @@ const binary::FunctionIndex& FoundBinary::functions() const {
 std::vector<binary::InlineChain> FoundBinary::chains_at(
     std::span<const ElfAddress> addresses) const {
   const auto& info = debug_info_.get([&]() -> std::unique_ptr<binary::DebugInfo> {
-    const binary::ElfFile* const holder =
-        file_->section(".debug_info") != nullptr ? file_.get() : debug_file();
-    // The DWARF of a kernel module means nothing until it is relocated.
-    if (holder == nullptr || holder->is_relocatable()) return nullptr;
+    const binary::ElfFile* const holder = dwarf_holder();
+    if (holder == nullptr) return nullptr;
     const OwnedElf& shared =
         shared_debug_file_.get([&] { return finder_.find_shared_debug_file(*holder); });
-    return std::make_unique<binary::DebugInfo>(*holder, shared.get());
+    return std::make_unique<binary::DebugInfo>(*file_, *holder, shared.get());
   });
   return info ? info->chains_at(addresses) : std::vector<binary::InlineChain>(addresses.size());
+}
+
+std::optional<FileStamp> FoundBinary::source_stamp() const {
+  const binary::ElfFile* const holder = dwarf_holder();
+  if (holder == nullptr || !holder->stamp()) return std::nullopt;
+  return FileStamp{holder->stamp()->owner, file_->stamp().value_or(*holder->stamp()).modified};
+}
+
+const binary::ElfFile* FoundBinary::dwarf_holder() const {
+  return file_->section(".debug_info") != nullptr ? file_.get() : debug_file();
 }
 
 }  // namespace hotline::symbols

@@ -27,8 +27,12 @@ class FoundBinary {
   const binary::ElfFile* debug_file() const;
   const binary::FunctionIndex& functions() const;
   std::vector<binary::InlineChain> chains_at(std::span<const ElfAddress> addresses) const;
+  // See ModuleCode::source_stamp().
+  std::optional<FileStamp> source_stamp() const;
 
  private:
+  const binary::ElfFile* dwarf_holder() const;
+
   const FileFinder& finder_;
   OwnedElf file_;
   std::string recorded_path_;

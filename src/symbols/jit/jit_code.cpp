@@ -1,6 +1,5 @@
 #include "symbols/jit/jit_code.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,23 +10,10 @@
 namespace hotline::symbols {
 namespace {
 
-// These files lie where anyone can write, so another user's link could lead to a file that only we
-// may read, and put its text in a report.
-FileBytes read_unless_foreign_link(const std::string& path) {
-  struct stat named{};
-  if (::lstat(path.c_str(), &named) != 0) return {};
-  const bool is_link = S_ISLNK(named.st_mode);
-  if (is_link && named.st_uid != ::geteuid() && named.st_uid != 0) return {};
-  const Descriptor file = open_regular_file(path);
-  struct stat opened{};
-  if (!file || ::fstat(file.get(), &opened) != 0 || opened.st_size == 0) return {};
-  const bool was_swapped = opened.st_dev != named.st_dev || opened.st_ino != named.st_ino;
-  if (!is_link && was_swapped) return {};
-  try {
-    return FileBytes::of_descriptor(file.get(), path);
-  } catch (const Error&) {
-    return {};
-  }
+FileBytes bytes_of(const Descriptor& file, const std::string& path) try {
+  return file ? FileBytes::of_descriptor(file.get(), path) : FileBytes();
+} catch (const Error&) {
+  return {};
 }
 
 // A map that was not copied into --symfs is looked for where perf looks.
@@ -47,18 +33,20 @@ JitCode::JitCode(const FileFinder& finder, const Module& module, const Origin& o
 
 const JitCode::Source& JitCode::dump() const {
   return dump_.get([&] {
-    FileBytes file = read_unless_foreign_link(dump_path_);
+    const Descriptor opened = open_regular_file(dump_path_);
+    FileBytes file = bytes_of(opened, dump_path_);
     JitDump parsed = parse_jit_dump(file.bytes());
     const bool has_times = parsed.has_monotonic_times && is_on_monotonic_clock_;
     return Source{std::move(file),
                   JitHistory(std::move(parsed.functions),
-                             has_times ? JitHistory::Times::Known : JitHistory::Times::Unusable)};
+                             has_times ? JitHistory::Times::Known : JitHistory::Times::Unusable),
+                  stamp_of(opened.get())};
   });
 }
 
 const JitCode::Source& JitCode::map() const {
   return map_.get([&] {
-    FileBytes file = read_unless_foreign_link(map_path_);
+    FileBytes file = bytes_of(open_regular_file(map_path_), map_path_);
     JitHistory history(parse_perf_map(file.text()), JitHistory::Times::Absent);
     return Source{std::move(file), std::move(history)};
   });

@@ -25,11 +25,13 @@ class JitCode final : public ModuleCode {
                                  uint32_t generation) const override;
   std::vector<binary::InlineChain> source_at(std::span<const FileOffset> offsets,
                                              uint32_t generation) const override;
+  std::optional<FileStamp> source_stamp() const override { return dump().stamp; }
 
  private:
   struct Source {
     FileBytes file;
     JitHistory history;
+    std::optional<FileStamp> stamp;
   };
 
   std::optional<CodeSymbol> find_symbol(FileOffset offset, uint32_t generation) const override;

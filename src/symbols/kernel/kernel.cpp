@@ -4,14 +4,16 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/resolved_path.h"
 #include "symbols/files/identity.h"
 
 namespace hotline::symbols {
 namespace {
 
-std::unique_ptr<Kallsyms> open_list(const std::string& path, Kallsyms::Order order) {
-  Descriptor file = open_regular_file(path);
-  return file ? std::make_unique<Kallsyms>(std::move(file), order) : nullptr;
+Descriptor open_in_proc(const char* path) { return Descriptor(::open(path, O_RDONLY | O_CLOEXEC)); }
+
+std::unique_ptr<Kallsyms> list_in(Descriptor file) {
+  return file ? std::make_unique<Kallsyms>(std::move(file), Kallsyms::Order::Ascending) : nullptr;
 }
 
 bool has_bounds_of(const Module& image, Kallsyms& list) {
@@ -34,10 +36,10 @@ Kernel::Kernel(const FileFinder& finder, Kallsyms* given, const Module& image, O
       is_running_(is_running_kernel(image.build_id, origin_)),
       given_(given) {
   if (!image.build_id.empty())
-    cached_ = open_list(finder.cache_path(image.build_id, "kallsyms"), Kallsyms::Order::Ascending);
+    cached_ = list_in(open_regular_file(finder.cache_path(image.build_id, "kallsyms")));
   // A recording that was cut off names no kernel, but still has the exact bounds of its code.
   const bool is_nameless = image.build_id.empty() && origin_.kernel_release.empty();
-  if (is_running_ || is_nameless) live_ = open_list("/proc/kallsyms", Kallsyms::Order::Ascending);
+  if (is_running_ || is_nameless) live_ = list_in(open_in_proc("/proc/kallsyms"));
   if (is_nameless)
     is_running_ = live_ && is_from_this_boot(origin_) && has_bounds_of(image, *live_);
   if (!is_running_) live_.reset();
@@ -52,18 +54,21 @@ Kallsyms* Kernel::usable(Kallsyms* list) const {
 }
 
 std::unique_ptr<Kallsyms> read_given_kallsyms(const std::string& path) {
-  Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY));
-  if (!file) fail_errno("cannot use --kallsyms", path);
+  ResolvedPath given(path);
+  Descriptor file = given.open(O_RDONLY);
+  if (!file) given.fail("cannot use --kallsyms");
   auto list = std::make_unique<Kallsyms>(std::move(file), Kallsyms::Order::Unknown);
   if (!list->has_addresses())
     fail("{} lists no kernel addresses; as root, copy the recorded machine's /proc/kallsyms", path);
   return list;
 }
 
+Descriptor open_kernel_memory() { return open_in_proc("/proc/kcore"); }
+
 std::vector<std::byte> read_kernel_memory(RuntimeAddress start, uint64_t size) try {
   constexpr uint64_t kHeadersSize = 64 << 10;
   constexpr uint64_t kLargestRead = 64 << 20;
-  const Descriptor core = open_regular_file("/proc/kcore");
+  const Descriptor core = open_kernel_memory();
   if (!core) return {};
   const auto headers = binary::ElfFile::of_memory(read_at(core.get(), 0, kHeadersSize), "kcore");
   const std::optional<FileOffset> offset = headers->offset_of({start.value});

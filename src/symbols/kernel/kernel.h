@@ -41,6 +41,8 @@ class Kernel {
 // Reads the list that the user named, or throws an Error.
 std::unique_ptr<Kallsyms> read_given_kallsyms(const std::string& path);
 
+// Empty if we may not read it.
+Descriptor open_kernel_memory();
 // Code from the memory of the running kernel; empty if we may not read it.
 std::vector<std::byte> read_kernel_memory(RuntimeAddress start, uint64_t size);
 

@@ -23,6 +23,7 @@ std::string listed_name(const Module& module) {
   std::string name = module.name;
   if (name.starts_with('[') && name.ends_with(']')) name = name.substr(1, name.size() - 2);
   std::ranges::replace(name, '-', '_');
+  std::ranges::replace(name, '/', '_');  // It becomes part of a path under /sys.
   return name;
 }
 
@@ -44,7 +45,7 @@ class KernelCode final : public ModuleCode {
 
   bool may_have_code() const override {
     const FileFinder& finder = kernel_.finder();
-    return !finder.options().vmlinux.empty() || open_regular_file("/proc/kcore") ||
+    return !finder.options().vmlinux.empty() || open_kernel_memory() ||
            finder.find_binary(module().build_id, image_paths(), Downloads::Never);
   }
 
@@ -67,6 +68,10 @@ class KernelCode final : public ModuleCode {
     addresses.reserve(offsets.size());
     for (const FileOffset offset : offsets) addresses.push_back({offset.value - shift});
     return binary->chains_at(addresses);
+  }
+
+  std::optional<FileStamp> source_stamp() const override {
+    return image().source ? image().source->source_stamp() : std::nullopt;
   }
 
  private:

@@ -33,7 +33,8 @@ class AnnotationJson {
     const bool has_paths = annotation_.branches == analysis::BranchDetail::Paths;
     json_.field("dropped_paths",
                 has_paths ? std::optional(annotation_.dropped_paths) : std::nullopt);
-    put_array("newer_sources", annotation_.newer_sources, [&](auto file) { json_.value(file); });
+    put_sources("newer_sources", &analysis::DoubtedSource::is_newer);
+    put_sources("withheld_sources", &analysis::DoubtedSource::is_withheld);
     put_objects("instructions", std::views::iota(size_t{0}, annotation_.instructions.size()),
                 [&](size_t index) { put_instruction(index); });
     put_objects("paths", annotation_.paths, [&](auto& path) { put_path(path); });
@@ -43,6 +44,12 @@ class AnnotationJson {
   }
 
  private:
+  void put_sources(std::string_view key, bool (analysis::DoubtedSource::*is_wanted)() const) {
+    put_array(key, annotation_.doubted_sources, [&](const auto& source) {
+      if ((source.*is_wanted)()) json_.value(source.file);
+    });
+  }
+
   void put_array(std::string_view name, const auto& items, auto put_item) {
     json_.key(name).begin_array();
     for (const auto& item : items) put_item(item);

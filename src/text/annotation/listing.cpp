@@ -131,10 +131,10 @@ class Listing {
       out_.format("Cannot read {}; --prefix DIR says where the sources are\n",
                   printable(annotation_.missing_source));
     }
-    for (const std::string_view file : annotation_.newer_sources) {
+    for (const analysis::DoubtedSource& source : annotation_.doubted_sources) {
       begin_remark();
-      out_.format("Warning: {} is newer than the binary, so its lines may not match\n",
-                  printable(file));
+      out_.format("Warning: {}{}\n", printable(source.sentence()),
+                  source.doubt == analysis::SourceDoubt::Newer ? "; --prefix / shows it" : "");
     }
   }
 

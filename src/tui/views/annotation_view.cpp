@@ -48,8 +48,8 @@ class AnnotationView final : public View {
     if (!listing_) return;
     if (!painter_)
       return draw_notice(canvas, fmt::format("No code to show: {}.", listing_->problem));
-    for (const std::string_view file : listing_->newer_sources | std::views::take(1)) {
-      const std::string warning = fmt::format("! {} is newer than the binary", file);
+    for (const auto& source : listing_->doubted_sources | std::views::take(1)) {
+      const std::string warning = "! " + source.sentence();
       canvas.take_bottom(1).put(0, 0, cut_start(warning, canvas.width()), {Ink::Warning});
     }
     if (shows_full_name_) {
