@@ -359,6 +359,17 @@ def test_a_log_of_the_recorded_card_is_no_second_gpu(row, devices, machine, tmp_
     assert [gpu["device"] for gpu in report["gpus"]] == devices
 
 
+@pytest.mark.parametrize("rows, is_judge", [(5000, True), (5, False)])
+def test_a_finer_log_of_the_card_judges_if_it_covers_the_recording(rows, is_judge, machine,
+                                                                   tmp_path):
+    machine.client(10, i915_client(5))
+    record(tmp_path / "r", *machine.flags, "--off-cpu", "sleep", "0.3")
+    (tmp_path / "top.csv").write_text("Freq MHz req,RCS %\n" + "300,1\n" * rows)
+    [gpu] = hotline_json("report", "--gpu-idle", "-i", tmp_path / "r", "--gpu",
+                         tmp_path / "top.csv", "--interval", "10ms")["gpus"]
+    assert (gpu["device"], gpu["resolution_s"] == 0.01) == (I915, is_judge)
+
+
 @pytest.mark.parametrize("namespace", [None, 4026532201])
 def test_a_load_without_other_users_is_not_called_the_gpus(namespace, machine, tmp_path):
     machine.card("i915", gt_act_freq_mhz=350)

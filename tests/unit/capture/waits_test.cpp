@@ -56,8 +56,9 @@ TEST_F(Waiting, AStackThatWasSeenAfterTheWaitEndedIsNotUsed) {
 }
 
 // The thread waits in five places by turns, and only the first 100 of each 2,003 waits are copied.
+// A copy makes its wait longer, and an interrupt now and then a short one much longer.
 TEST(FrequentWaits, EachStackGetsItsShareOfTheTimeFromAFewCopies) {
-  constexpr std::array<Time, 5> kLengths = {2000, 2000, 12'000, 100'000, 1'500'000};
+  constexpr std::array<Time, 5> kLengths = {2000, 2000, 12'000, 64'000, 1'500'000};
   std::map<uint64_t, double> truth;
   std::map<uint64_t, double> reported;
   Waits waits([&](const Wait& wait) {
@@ -67,8 +68,10 @@ TEST(FrequentWaits, EachStackGetsItsShareOfTheTimeFromAFewCopies) {
   Time now = 0;
   for (size_t i = 0; i < 1'000'000; ++i) {
     const size_t place = i % 499 == 0 ? 4 : i % 31 == 0 ? 3 : i % 3;
-    const Time length = kLengths[place] + random() % 500;
-    if (i % 2003 < 100) waits.coming_stack(kTask.tid) = {place};
+    const bool is_copied = i % 2003 < 100;
+    const Time length =
+        kLengths[place] + random() % 500 + (is_copied ? 2000 : 0) + (i % 1009 == 0 ? 25'000 : 0);
+    if (is_copied) waits.coming_stack(kTask.tid) = {place};
     waits.switch_out(kTask, 0, now, false);
     waits.switch_in(kTask.tid, now += length);
     truth[place] += length;
