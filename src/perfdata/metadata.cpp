@@ -32,6 +32,18 @@ Attribute attribute_of_record(ByteReader reader) {
   return attribute_with_ids(attribute, reader.rest());
 }
 
+// A member's counters are in the branch records of its leader, whose attribute does not say so.
+void share_branch_counters(std::span<const EventGroup> groups, Attributes& attributes) {
+  size_t member = 0;  // Groups are in order, and do not overlap.
+  for (const EventGroup& group : groups) {
+    const size_t end = std::min(size_t{group.leader} + group.size, attributes.size());
+    for (member = std::max<size_t>(member, group.leader); member < end; ++member) {
+      attributes[group.leader].attr.branch_sample_type |=
+          attributes[member].attr.branch_sample_type & kBranchCounters;
+    }
+  }
+}
+
 }  // namespace
 
 void Metadata::read_attributes(const InputFile& file, const FileHeader& header) {
@@ -116,6 +128,7 @@ void Metadata::add_feature(uint64_t number, Bytes bytes) {
   const auto feature = static_cast<Feature>(number);
   try {
     features.add(feature, bytes);
+    if (feature == Feature::GroupDescription) share_branch_counters(features.groups, attributes);
   } catch (const Error&) {
     features.sections.erase(feature);
     damaged_features.emplace_back(name_of(feature));

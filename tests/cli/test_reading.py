@@ -248,3 +248,13 @@ def test_fields_after_vector_registers_are_found(tmp_path):
     data.sample(7, 0x1000, registers=(1, 2), vectors=(2, 4, 3, 1, *[9] * 11), weight=123)
     data.write(tmp_path / "data")
     assert hotline("script", "-i", tmp_path / "data", "-F", "weight").stdout.split() == ["123"]
+
+
+def test_a_leader_s_samples_have_the_branch_counters_that_a_member_asked_for(tmp_path):
+    fields = pd.USUAL | pd.IDENTIFIER | pd.BRANCH_STACK | pd.WEIGHT
+    data = pd.Recording(pd.Event(fields=fields, branch_filter=1 << 3),
+                        pd.Event("branch-misses", fields, branch_filter=1 << 19))
+    data.group(0, 2)
+    data.sample(7, 0x1000, branches=[(0x1000, 0x2000)], branch_counters=[9], weight=123)
+    data.write(tmp_path / "data")
+    assert hotline("script", "-i", tmp_path / "data", "-F", "weight").stdout.split() == ["123"]

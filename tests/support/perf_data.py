@@ -117,7 +117,7 @@ class Recording:
 
     def sample(self, pid, ip, period=1000, stack=None, tid=None, time=None, cpu=0, event=0,
                callchain=None, branches=(), counts=(), address=0, raw=b"", registers=(),
-               memory=b"", weight=0, source=0, vectors=()):
+               memory=b"", weight=0, source=0, vectors=(), branch_counters=()):
         """`stack` is leaf first, and gets the context words that `callchain` must bring itself.
 
         A branch is (from, to) or (from, to, cycles) or (from, to, cycles, mispredicted).
@@ -141,7 +141,8 @@ class Recording:
                 words(value, self.id_of(member)) for member, value in enumerate(counts)),
             CALLCHAIN: words(len(callchain), *callchain),
             RAW: struct.pack("<I", len(raw)) + raw,
-            BRANCH_STACK: words(len(branches)) + b"".join(branch(*one) for one in branches),
+            BRANCH_STACK: (words(len(branches)) + b"".join(branch(*one) for one in branches)
+                           + words(*branch_counters)),
             REGS_USER: words(6 if vectors else 2, *registers, *vectors) if registers else words(0),
             STACK_USER: words(len(memory)) + (memory and memory + words(len(memory))),
             WEIGHT: words(weight),
