@@ -36,7 +36,8 @@ def planned(*flags, **options):
 
 def refusing_kernel(folder, *flags):
     library = compile_program("refuse_events.c", folder / "refuse.so", "-shared", "-fPIC", *flags)
-    return {"LD_PRELOAD": str(library), "ASAN_OPTIONS": "verify_asan_link_order=0"}
+    return {"LD_PRELOAD": str(library),
+            "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"}
 
 
 def names_of(bits, names):

@@ -25,6 +25,7 @@ struct Wait {
 
 class Waits {
  public:
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): its draws need be no secret.
   explicit Waits(std::function<void(const Wait&)> report) : report_(std::move(report)) {}
 
   // Calls are in order of time.

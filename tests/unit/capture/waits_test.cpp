@@ -64,7 +64,7 @@ TEST(FrequentWaits, EachStackGetsItsShareOfTheTimeFromAFewCopies) {
   Waits waits([&](const Wait& wait) {
     reported[wait.callchain.empty() ? UINT64_MAX : wait.callchain[0]] += wait.length;
   });
-  std::minstd_rand random;  // NOLINT(cert-msc51-cpp,cert-msc32-c): the same in each run
+  std::minstd_rand random;  // NOLINT(bugprone-random-generator-seed): the same in each run
   Time now = 0;
   for (size_t i = 0; i < 1'000'000; ++i) {
     const size_t place = i % 499 == 0 ? 4 : i % 31 == 0 ? 3 : i % 3;
@@ -102,6 +102,7 @@ TEST_F(Waiting, AWaitTakesNoStackFromOneOfAnotherLengthOrOfLongAgo) {
     waits.switch_in(kTask.tid, end * kMs);
   }
   std::vector<bool> has_stack;
+  has_stack.reserve(reported.size());
   for (const auto& wait : reported) has_stack.push_back(std::get<2>(wait));
   EXPECT_THAT(has_stack, ElementsAre(true, true, false, false));
 }
