@@ -83,6 +83,8 @@ TABS = {
     "report --sort=comm,srcf": "report|--sort=comm,srcfile",
     "stat -e cs:u,task-cl": "stat|-e|cs:u,task-clock",
     "record -e sched:sched_sw": "record|-e|sched:sched_switch",
+    "record -e 'sched:sched_sw": "record|-e|sched:sched_switch",
+    "run hotline record -e sched:": "run|hotline|record|-e|sched:sched_switch",
     "report -i two": "report|-i|two words.data",
     "report --input=one": "report|--input=one.data",
     "diff one.data fol": "diff|one.data|folder",

@@ -5,6 +5,9 @@ _hotline() {
   # shellcheck disable=SC2034  # _init_completion sets prev
   local cur prev words cword kind lead text
   _init_completion -n =: || return
+  # Outside quotes, bash replaces only what follows the last = or :.
+  local kept='' breaks=${COMP_WORDBREAKS//[^=:]/}
+  [[ $cur == [\'\"]* || -z $breaks ]] || kept=${cur%"${cur##*["$breaks"]}"}
   cur=${cur#[\'\"]}
   local -a lines
   mapfile -t lines < <("${1/#\~\//$HOME/}" completion --suggest -- "${words[@]:1:cword-1}" "$cur" 2>/dev/null)
@@ -21,8 +24,6 @@ _hotline() {
     return
   fi
 
-  # bash replaces only $2, the part after the last = or :.
-  local kept=${cur%"$2"}
   cur=${cur#"$lead"}
   case $kind in
     files) _filedir ;;
