@@ -104,7 +104,8 @@ def binary_package(build: Path, work: Path, version: str) -> Path:
 def source_archive(build: Path, work: Path, version: str) -> Path:
     folder = work / f"hotline_{version}_sources"
     folder.mkdir()
-    names = output("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT)
+    # Tracked files only: the archive is for publishing, and others may be private recordings.
+    names = output("git", "ls-files", "-z", cwd=ROOT)
     output("tar", "-caf", folder / "hotline.tar.xz", "--owner=0", "--group=0", "-C", ROOT,
            "--transform=s,^,hotline/,S", "--", *names.split("\0")[:-1])
     wanted = [f"{each.source}={each.version}" for each in libraries(build) if each.is_copyleft()]
