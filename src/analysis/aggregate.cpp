@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "analysis/codes.h"
-#include "analysis/stack_batches.h"
+#include "analysis/stacks/stack_batches.h"
 #include "base/parallel.h"
 
 namespace hotline::analysis {

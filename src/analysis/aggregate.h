@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "analysis/filter.h"
-#include "analysis/frames.h"
 #include "analysis/keys.h"
+#include "analysis/stacks/frames.h"
 #include "analysis/weight.h"
 
 namespace hotline::analysis {

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "analysis/frames.h"
 #include "analysis/keys.h"
+#include "analysis/stacks/frames.h"
 
 namespace hotline::analysis {
 

@@ -64,6 +64,11 @@ Selection::Selection(const Profile& profile, const Filter& filter)
   std::ranges::sort(cpus_);
 }
 
+bool Selection::is_empty() const {
+  const auto rows = std::views::iota(size_t{0}, profile_->samples.size());
+  return std::ranges::none_of(rows, [this](size_t row) { return contains(row); });
+}
+
 Table<EventId, EventWeight> weigh_events(const Selection& selection) {
   const Profile& profile = selection.profile();
   const Samples& samples = profile.samples;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,7 @@ struct Filter {
   std::vector<uint32_t> cpus;
 
   // The focus: the part of the scope that is shown.
+  std::vector<std::string> hosts;
   std::vector<std::string> comms;
   std::vector<int32_t> pids;
   std::vector<int32_t> tids;
@@ -48,6 +50,7 @@ class Selection {
 
   const Profile& profile() const { return *profile_; }
 
+  bool is_empty() const;
   bool contains(size_t row) const { return takes_all_ || (in_scope(row) && in_focus(row)); }
 
   bool in_scope(size_t row) const {
@@ -55,6 +58,14 @@ class Selection {
     return events_.has(samples.event[row].value) && has_cpu(samples.cpu[row]) &&
            has_time(samples.time[row]);
   }
+
+  // What a row adds to a sum.
+  Weight weight_of(size_t row) const {
+    const Samples& samples = profile_->samples;
+    return {counts_.empty() ? samples.count_of(row) : counts_[row], samples.period[row]};
+  }
+  // Each row then counts as that many samples. It is borrowed.
+  void count_as(std::span<const uint64_t> counts) { counts_ = counts; }
 
   // For what is not a sample, such as a task event.
   bool has_thread(ThreadId thread) const { return threads_.has(thread.value); }
@@ -86,6 +97,7 @@ class Selection {
   Subset events_;
   Subset threads_;
   Subset locations_;
+  std::span<const uint64_t> counts_;
 };
 
 struct EventWeight {

@@ -52,6 +52,12 @@ std::vector<uint32_t> cpu_groups(const Profile& profile, const Grouping& groupin
 
 bool Grouping::has(Key key) const { return std::ranges::find(keys, key) != keys.end(); }
 
+Grouping Grouping::with(Key key) const {
+  Grouping finer = *this;
+  finer.keys.push_back(key);
+  return finer;
+}
+
 AggregateId place_of(Key key, const Profile& profile, uint32_t cpu) {
   AggregationMode mode = AggregationMode::Socket;
   if (key == Key::Die) mode = AggregationMode::Die;
@@ -71,7 +77,7 @@ Contexts::Contexts(const Profile& profile, const Grouping& grouping)
       by_event_(grouping.has(Key::Event)),
       by_cpu_(grouping.has(Key::Cpu)),
       time_step_(grouping.has(Key::Time) ? grouping.time_step : 0),
-      time_origin_(grouping.time_origin),
+
       threads_(thread_groups(profile, grouping)),
       place_cpus_(cpu_groups(profile, grouping)) {}
 

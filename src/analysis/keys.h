@@ -50,11 +50,11 @@ constexpr bool is_branch_key(Key key) { return key >= Key::FromModule; }
 
 struct Grouping {
   std::vector<Key> keys;
-  // Buckets begin at whole steps from the origin, which must not lie after any sample.
-  Time time_step = kNanosPerSecond / 10;
-  Time time_origin = 0;
+
+  Time time_step = kNanosPerSecond / 10;  // Buckets begin at its multiples.
 
   bool has(Key key) const;
+  Grouping with(Key key) const;
   bool needs_source() const { return has(Key::SourceFile) || has(Key::SourceLine); }
 };
 
@@ -111,9 +111,7 @@ class Contexts {
     } else if (!place_cpus_.empty() && samples_->cpu[row] < place_cpus_.size()) {
       context.cpu = place_cpus_[samples_->cpu[row]];
     }
-    if (time_step_ != 0) {
-      context.time = samples_->time[row] - (samples_->time[row] - time_origin_) % time_step_;
-    }
+    if (time_step_ != 0) context.time = samples_->time[row] - samples_->time[row] % time_step_;
     return context;
   }
 
@@ -122,7 +120,7 @@ class Contexts {
   bool by_event_;
   bool by_cpu_;
   Time time_step_;
-  Time time_origin_;
+
   Table<ThreadId, ThreadId> threads_;
   std::vector<uint32_t> place_cpus_;
 };

@@ -6,7 +6,8 @@
 
 #include "analysis/aggregate.h"
 #include "analysis/event_sets.h"
-#include "analysis/function_stacks.h"
+#include "analysis/runtime_code.h"
+#include "analysis/stacks/function_stacks.h"
 #include "base/words.h"
 
 namespace hotline::analysis {
@@ -53,11 +54,7 @@ void add_functions(const Profile& profile, const EventSet& set, size_t most, Ove
 
 bool is_in_runtime_library(const Profile& profile, FunctionId id) {
   const Function& function = profile.functions[id];
-  const Module& module = profile.modules[function.module];
-  return function.kind == FunctionKind::Marker || module.privilege != Privilege::User ||
-         std::ranges::any_of(
-             std::array{"libc.so", "libc-", "libpthread", "libstdc++", "libc++", "ld-"},
-             [&](const char* prefix) { return module.name.starts_with(prefix); });
+  return function.kind == FunctionKind::Marker || is_runtime(profile.modules[function.module]);
 }
 
 void add_waits(const Profile& profile, const EventSet& set, size_t most, Overview& overview) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "analysis/matching/stable_names.h"
 #include "analysis/weight.h"
 #include "base/parallel.h"
 
@@ -50,9 +51,7 @@ Counts count_flagged(const Profile& profile, std::span<const uint8_t> flags, siz
 }
 
 Counts count_unnamed_samples(const Profile& profile) {
-  const auto flags = flag_locations(profile, [](const Function& function) {
-    return function.kind == FunctionKind::Unknown || function.kind == FunctionKind::Stripped;
-  });
+  const auto flags = flag_locations(profile, is_unnamed);
   return count_flagged(profile, flags, 1,
                        [&](size_t row) { return std::span(&profile.samples.location[row], 1); });
 }

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <filesystem>
+#include <limits>
+
+#include "cli/common_options.h"
+#include "cli/input/same_file.h"
 
 namespace hotline::cli {
 namespace {
@@ -33,25 +35,6 @@ std::vector<Key> read_keys(std::string_view list) {
   return keys;
 }
 
-double rise_value(std::string_view text) {
-  const auto percent = parse_number<double>(text.substr(0, text.find_last_not_of("% ") + 1));
-  if (!percent || !std::isfinite(*percent) || *percent < 0) {
-    fail_usage("'{}' is not a percentage, such as 10 or 2.5", text);
-  }
-  return *percent;
-}
-
-// Counted twice, one run would pass for two that agree, and narrow the intervals.
-void refuse_repeats(std::span<const std::string> side) {
-  for (size_t run = 0; run < side.size(); ++run) {
-    for (const std::string& earlier : side.first(run)) {
-      std::error_code unreadable;  // Loading tells of that.
-      if (std::filesystem::equivalent(earlier, side[run], unreadable))
-        fail_usage("{} is given twice on one side; repeats must be separate runs", side[run]);
-    }
-  }
-}
-
 }  // namespace
 
 OptionTable DiffOptions::options(OptionTable shared) {
@@ -75,11 +58,10 @@ OptionTable DiffOptions::options(OptionTable shared) {
              {"--after FILE", "A run after it; may be repeated", append_text(after)},
              {"--fail-above PERCENT",
               "Exit with 3 if a function surely rose, by over PERCENT of itself and 1% of all",
-              [this](std::string_view value) { fail_above = rise_value(value); }},
-             {"--format FORMAT", "text, json or csv",
-              store_choice<DiffFormat>(format, {{"text", DiffFormat::Text},
-                                                {"json", DiffFormat::Json},
-                                                {"csv", DiffFormat::Csv}})},
+              [this](std::string_view value) {
+                fail_above = percent_value(value, std::numeric_limits<double>::max());
+              }},
+             format_option(format),
              {"--html PAGE", "Also write a differential flame graph", store_text(page_path)},
              {"--all", "List the changes within noise too", set(style.shows_noise)},
              {"-c, --compute KIND",
@@ -93,14 +75,12 @@ OptionTable DiffOptions::options(OptionTable shared) {
              {"-b, --baseline-only", "Leave out what is new", set(query.only_in_baseline)},
              {"-p, --period", "Show absolute costs (always so)", already_so()},
              {"-q, --quiet", "Print the rows of the first table alone", set(style.is_quiet)},
-             {"-t, --field-separator TEXT", "Put TEXT between columns",
-              store_text(style.table.separator)},
+             column_separator_option(style.table.separator),
          } +
          shared;
 }
 
 void DiffOptions::settle_sides(std::span<const std::string> operands) {
-  if (style.table.separator == ".") fail_usage("--field-separator: a dot is part of the figures");
   if (!before.empty() || !after.empty()) {
     if (!operands.empty())
       fail_usage("'{}' needs a --before or an --after of its own", operands[0]);

@@ -8,16 +8,15 @@
 #include "analysis/diff/comparison.h"
 #include "cli/options.h"
 #include "text/diff/diff.h"
+#include "text/format.h"
 
 namespace hotline::cli {
-
-enum class DiffFormat : uint8_t { Text, Json, Csv };
 
 struct DiffOptions {
   std::vector<std::string> before;
   std::vector<std::string> after;
   analysis::DiffQuery query;
-  DiffFormat format = DiffFormat::Text;
+  text::Format format = text::Format::Text;
   text::DiffStyle style;
   std::optional<double> fail_above;
   std::optional<std::string> page_path;

@@ -1,27 +1,11 @@
 #include "cli/gpu_options.h"
 
-#include <cmath>
+#include <ctime>
 
+#include "cli/common_options.h"
 #include "gpu/tracks.h"
 
 namespace hotline::cli {
-
-Time length_of_time(std::string_view text, Time unit) {
-  constexpr std::pair<std::string_view, Time> kUnits[] = {
-      {"us", 1000}, {"ms", gpu::kMillisecond}, {"s", kNanosPerSecond}};
-  std::string_view number = text;
-  for (const auto& [suffix, length] : kUnits) {
-    if (!text.ends_with(suffix)) continue;
-    number = trim(text.substr(0, text.size() - suffix.size()));
-    unit = length;
-    break;
-  }
-  const double nanos = parse_number<double>(number).value_or(0) * static_cast<double>(unit);
-  if (std::isnan(nanos) || nanos < 1 || nanos > 1e15) {
-    fail_usage("'{}' is not a length of time, such as 0.5s or 250ms", text);
-  }
-  return std::llround(nanos);
-}
 
 Option metrics_folder_option(std::string& folder) {
   return {"--metrics-dir DIR", "Look for Intel's oa-*.xml here first, as in an IGT or Mesa tree",
@@ -36,10 +20,13 @@ Option sysroot_option(host::System& system) {
           }};
 }
 
-Option gpu_format_option(text::GpuFormat& format) {
-  using enum text::GpuFormat;
-  return {"--format FORMAT", "text, json or csv",
-          store_choice(format, {{"text", Text}, {"json", Json}, {"csv", Csv}})};
+Choice store_oa_clock(int32_t& clock) {
+  return store_choice<int32_t>(clock, {{"mono", CLOCK_MONOTONIC},
+                                       {"mono_raw", CLOCK_MONOTONIC_RAW},
+                                       {"boot", CLOCK_BOOTTIME},
+                                       {"monotonic", CLOCK_MONOTONIC},
+                                       {"monotonic_raw", CLOCK_MONOTONIC_RAW},
+                                       {"boottime", CLOCK_BOOTTIME}});
 }
 
 OptionTable gpu_read_options(gpu::ReadOptions& options) {

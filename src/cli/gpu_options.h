@@ -4,7 +4,6 @@
 #include "cli/options.h"
 #include "gpu/activity.h"
 #include "host/system.h"
-#include "text/gpu/format.h"
 
 namespace hotline::cli {
 
@@ -12,9 +11,7 @@ namespace hotline::cli {
 OptionTable gpu_read_options(gpu::ReadOptions& options);
 Option metrics_folder_option(std::string& folder);
 Option sysroot_option(host::System& system);
-Option gpu_format_option(text::GpuFormat& format);
-
-// Takes a length such as "0.5s" or "250ms". A bare number counts in `unit`.
-Time length_of_time(std::string_view text, Time unit);
+// The CPU clocks that an OA recording can be on, as IGT and as perf spell them.
+Choice store_oa_clock(int32_t& clock);
 
 }  // namespace hotline::cli

@@ -1,10 +1,11 @@
 #include "cli/page_writer.h"
 
 #include "base/output_file.h"
-#include "cli/timeline_input.h"
+#include "cli/common_options.h"
+#include "cli/input/timeline_input.h"
 #include "html/page.h"
-#include "text/alignment.h"
-#include "text/gpu_idle.h"
+#include "text/clock_alignment.h"
+#include "text/gpu_idle/gpu_idle.h"
 #include "text/verdict.h"
 
 namespace hotline::cli {
@@ -39,15 +40,19 @@ html::PageWords page_words(const Profile& profile, const analysis::Timeline& tim
 }  // namespace
 
 OptionTable page_option_table(PageOptions& options) {
-  return {
-      {"--title TEXT", "The page's title (default: the recorded command)",
-       store_text(options.title)},
-      idle_below_option(options.idle_below),
-      {"--no-source", "Leave source code out of the page", set(options.embeds_source, false)},
-  };
+  return OptionTable{
+             {"--title TEXT", "The page's title (default: the recorded command)",
+              store_text(options.title)},
+             idle_below_option(options.idle_below),
+             {"--no-source", "Leave source code out of the page",
+              set(options.embeds_source, false)},
+         } +
+         inline_options(options.inlines);
 }
 
-ingest::LoadOptions page_load_options() { return {.stacks = true, .branches = true}; }
+ingest::LoadOptions page_load_options(const PageOptions& options) {
+  return {.stacks = true, .inlines = options.inlines, .branches = true};
+}
 
 WrittenPage write_page(const Profile& profile, symbols::Binaries& binaries,
                        const analysis::Timeline& timeline, const PageOptions& options,
@@ -62,9 +67,10 @@ WrittenPage write_page(const Profile& profile, symbols::Binaries& binaries,
       {.source_text = options.embeds_source, .source_search = options.source_search});
   progress.stage("judging the recording");
   std::vector<std::string> verdict = text::verdict_lines(profile);
-  html::write_page({profile, timeline, tracks, idle, listings,
-                    page_words(profile, timeline, idle, options.title, verdict)},
-                   file.out(), progress);
+  html::PageWords words = page_words(profile, timeline, idle, options.title, verdict);
+  const analysis::StackView view{.inlines = options.inlines};
+  html::write_page({profile, timeline, tracks, idle, listings, std::move(words), view}, file.out(),
+                   progress);
   file.publish();
   progress.finish();
   const char* const warning =

@@ -21,13 +21,14 @@ struct PageOptions {
   std::string title;
   double idle_below = analysis::IdleOptions().idle_below;
   bool embeds_source = true;
+  bool inlines = true;
   analysis::SourceSearch source_search;
 };
 
-// --title, --idle-below and --no-source.
+// The flags that shape the page. The actions store into `options`.
 OptionTable page_option_table(PageOptions& options);
 
-ingest::LoadOptions page_load_options();
+ingest::LoadOptions page_load_options(const PageOptions& options);
 
 // Lines for the user.
 struct WrittenPage {

@@ -206,10 +206,6 @@ Disassembler::Disassembler(Architecture architecture, Syntax syntax)
 
 Disassembler::~Disassembler() = default;
 
-Instruction Disassembler::decode_one(Bytes bytes, ElfAddress address) {
-  return llvm_->decode(bytes, address, nullptr);
-}
-
 Described Disassembler::describe_one(Bytes bytes, ElfAddress address, TextBuffer& text) {
   return llvm_->describe(bytes, address, text);
 }
@@ -217,7 +213,7 @@ Described Disassembler::describe_one(Bytes bytes, ElfAddress address, TextBuffer
 std::vector<Instruction> Disassembler::decode(Bytes bytes, ElfAddress address) {
   std::vector<Instruction> code;
   for (size_t used = 0; used < bytes.size(); used += code.back().size) {
-    code.push_back(decode_one(bytes.subspan(used), address + used));
+    code.push_back(llvm_->decode(bytes.subspan(used), address + used, nullptr));
   }
   return code;
 }

@@ -35,9 +35,8 @@ class Disassembler {
   Disassembler& operator=(const Disassembler&) = delete;
   ~Disassembler();
 
-  // The first instruction of `bytes`, which are not empty.
-  Instruction decode_one(Bytes bytes, ElfAddress address);
-  // Also appends its text, in objdump's style: "add    $0x1,%eax", "jge    18f9".
+  // The first instruction of `bytes`, which are not empty. Appends its text in objdump's style:
+  // "add    $0x1,%eax", "jge    18f9".
   Described describe_one(Bytes bytes, ElfAddress address, TextBuffer& text);
 
   std::vector<Instruction> decode(Bytes bytes, ElfAddress address);

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "analysis/event_sets.h"
-#include "analysis/frames.h"
+#include "analysis/stacks/frames.h"
 #include "analysis/timeline/timeline.h"
 #include "base/output.h"
 
@@ -20,6 +20,14 @@ struct Source {
   std::string title;
 
   const Profile& profile() const { return selection.profile(); }
+  // Of the first sample, in nanoseconds since the Unix epoch.
+  std::optional<uint64_t> wall_time() const {
+    const std::optional<ClockReference>& clock = profile().origin.clock_reference;
+    if (!clock) return std::nullopt;
+    return clock->wall_nanos + (profile().first_sample_time - clock->time);
+  }
+  // For a format that takes one event.
+  std::string title_with_event() const { return title + " (" + events[0].name + ")"; }
   bool is_time(const analysis::EventSet& set) const {
     return profile().events[set.events[0]].unit == EventUnit::Nanoseconds;
   }

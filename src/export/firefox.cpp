@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "analysis/flame_chart.h"
-#include "analysis/prefix_tree.h"
+#include "analysis/trees/flame_chart.h"
+#include "analysis/trees/prefix_tree.h"
 #include "base/json_writer.h"
 #include "base/parallel.h"
 #include "export/export.h"
@@ -141,13 +141,11 @@ class Writer {
 
   void write_meta() {
     const Origin& origin = profile_.origin;
-    const std::optional<ClockReference>& clock = origin.clock_reference;
-    const uint64_t start =
-        clock ? clock->wall_nanos + (profile_.first_sample_time - clock->time) : 0;
+
     json_.key("meta").begin_object();
-    json_.field("product", fmt::format("{} ({})", source_.title, source_.events[0].name));
+    json_.field("product", source_.title_with_event());
     json_.field("interval", analysis::usual_sample_time(profile_, threads_) / kNanosPerMilli);
-    json_.field("startTime", start / kNanosPerMilli);
+    json_.field("startTime", source_.wall_time().value_or(0) / kNanosPerMilli);
     if (!origin.kernel_release.empty()) json_.field("oscpu", "Linux " + origin.kernel_release);
     if (!origin.cpu_model.empty()) json_.field("CPUName", origin.cpu_model);
     put_fixed(kCategories);

@@ -34,12 +34,6 @@ class Compressor {
 
 }  // namespace
 
-void write_rows(Output& out, size_t count, size_t grain, RenderRows render) {
-  out.write_pieces((count + grain - 1) / grain, [&](size_t piece, TextBuffer& text) {
-    render(piece * grain, std::min(count, (piece + 1) * grain), text);
-  });
-}
-
 void write_gzip_rows(Output& out, size_t count, size_t grain, RenderRows render) {
   PerWorker<std::pair<TextBuffer, Compressor>> workers;
   write_rows(out, count, grain, [&](size_t begin, size_t end, TextBuffer& packed) {

@@ -5,16 +5,12 @@
 #include <string_view>
 #include <vector>
 
-#include "base/output.h"
+#include "base/output_rows.h"
 
 namespace hotline::exports {
 
-using RenderRows = FunctionRef<void(size_t begin, size_t end, TextBuffer&)>;
-
-// Renders rows 0 to count - 1, `grain` at a time, and writes them in order.
-void write_rows(Output& out, size_t count, size_t grain, RenderRows render);
-
-// The same, but each piece is a gzip member. Members that follow each other make one stream.
+// Like write_rows(), but each piece is a gzip member. Members that follow each other make one
+// stream.
 void write_gzip_rows(Output& out, size_t count, size_t grain, RenderRows render);
 void put_gzip(TextBuffer& out, std::string_view bytes);
 

@@ -6,8 +6,8 @@
 #include <map>
 #include <protozero/pbf_writer.hpp>
 
-#include "analysis/location_stacks.h"
-#include "analysis/sample_frames.h"
+#include "analysis/stacks/location_stacks.h"
+#include "analysis/stacks/sample_frames.h"
 #include "export/export.h"
 #include "export/pieces.h"
 #include "export/unicode.h"
@@ -96,10 +96,7 @@ class Writer {
     }
     profile.add_uint64(kComment, string(source_.title));
     profile.add_uint64(kDurationNanos, profile_.last_sample_time - profile_.first_sample_time);
-    if (const auto& clock = profile_.origin.clock_reference) {
-      profile.add_uint64(kTimeNanos,
-                         clock->wall_nanos + (profile_.first_sample_time - clock->time));
-    }
+    if (const auto start = source_.wall_time()) profile.add_uint64(kTimeNanos, *start);
   }
 
   // As fields of a Sample. Ids are text, since pprof would scale numbers as it does bytes.

@@ -1,6 +1,6 @@
 // https://www.speedscope.app/file-format-schema.json: a sampled profile for each thread.
-#include "analysis/sample_frames.h"
-#include "base/json_writer.h"
+#include "analysis/stacks/sample_frames.h"
+#include "base/json_arrays.h"
 #include "export/export.h"
 #include "export/pieces.h"
 #include "export/thread_labels.h"
@@ -56,9 +56,7 @@ class ThreadWriter {
                  }
                });
     json.end_array();
-    json.key("weights").begin_array();
-    for (const uint32_t row : thread.rows) json.value(periods[row]);
-    json.end_array();
+    write_values(json, "weights", thread.rows, [&](uint32_t row) { return periods[row]; });
     json.end_object();
   }
 
@@ -76,7 +74,7 @@ void write_speedscope(const Source& source, Output& out) {
   json.begin_object();
   json.field("$schema", std::string_view("https://www.speedscope.app/file-format-schema.json"));
   json.field("exporter", std::string_view("hotline"));
-  json.field("name", fmt::format("{} ({})", source.title, source.events[0].name));
+  json.field("name", source.title_with_event());
   json.field("activeProfileIndex", 0);
   write_frames(source.profile(), json, out);
   json.key("profiles").begin_array();

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 
-#include "analysis/annotation/lookup.h"
-#include "analysis/flame_graph.h"
+#include "analysis/short_names.h"
+#include "analysis/trees/flame_graph.h"
 #include "base/printable.h"
+#include "base/utf8.h"
 #include "export/export.h"
 #include "export/unicode.h"
 
@@ -23,11 +24,11 @@ constexpr uint32_t kTitleHeight = 36;
 // At most `letters` characters of a name, as XML text.
 std::string xml_text(std::string_view name, size_t letters = SIZE_MAX) {
   std::string text = well_formed(printable(name));
-  const auto begins_letter = [](char byte) { return (byte & 0xc0) != 0x80; };
-  if (static_cast<size_t>(std::ranges::count_if(text, begins_letter)) > letters) {
+
+  if (static_cast<size_t>(std::ranges::count_if(text, begins_character)) > letters) {
     size_t seen = 0;
     const auto cut = std::ranges::find_if(
-        text, [&](char byte) { return begins_letter(byte) && ++seen > letters - 2; });
+        text, [&](char byte) { return begins_character(byte) && ++seen > letters - 2; });
     text.replace(cut, text.end(), "..");
   }
   // XML has no way to spell U+FFFE and U+FFFF.

@@ -8,7 +8,7 @@
 #include <deque>
 
 #include "analysis/matching/stable_names.h"
-#include "analysis/sample_frames.h"
+#include "analysis/stacks/sample_frames.h"
 #include "base/error.h"
 #include "base/output_file.h"
 #include "base/parallel.h"

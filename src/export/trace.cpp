@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "analysis/flame_chart.h"
+#include "analysis/trees/flame_chart.h"
 #include "base/json_writer.h"
 #include "base/parallel.h"
 #include "export/export.h"
@@ -182,7 +182,7 @@ Time write_trace(const Source& source, const analysis::Timeline& timeline, size_
                  Output& out) {
   out.format(
       R"({{"traceEvents":[{{"ph":"M","pid":0,"tid":0,"name":"trace_title","args":{{"name":{}}}}})",
-      quoted(fmt::format("{} ({})", source.title, source.events[0].name)));
+      quoted(source.title_with_event()));
   Writer writer(source, out);
   const Time shortest = writer.write_threads(most_slices);
   for (const analysis::TimedSource& timed : timeline.sources) {

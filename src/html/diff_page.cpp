@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "base/json_writer.h"
+#include "base/json_arrays.h"
 #include "html/encoding.h"
 #include "html/parts.h"
 
@@ -24,7 +24,7 @@ void write_change(const Change& change, JsonWriter& json) {
   json.end_array();
 }
 
-void write_rows(const DiffPageContent& content, JsonWriter& json) {
+void write_changed_rows(const DiffPageContent& content, JsonWriter& json) {
   size_t shown = 0;
   size_t others = 0;
   json.key("rows").begin_array();
@@ -63,19 +63,13 @@ void write_diff_page(const DiffPageContent& content, TextBuffer& out) {
   json.field("title", content.title);
   json.field("event", content.event.name);
   json.field("isTime", content.event.unit == EventUnit::Nanoseconds);
-  json.key("notes").begin_array();
-  for (const std::string& note : content.notes) json.value(note);
-  json.end_array();
-  write_rows(content, json);
-  json.key("functions").begin_array();
-  for (const FunctionId id : numbers.functions()) {
-    json.begin_object();
+  write_values(json, "notes", content.notes);
+  write_changed_rows(content, json);
+  write_objects(json, "functions", numbers.functions(), [&](FunctionId id) {
     json.field("name", id.valid() ? matching.functions[id.value].name : "All");
     json.field("module",
                id.valid() ? matching.modules[matching.functions[id.value].module].name : "");
-    json.end_object();
-  }
-  json.end_array();
+  });
   write_change(comparison.whole, json.key("whole"));
   for (const auto& [name, cost] :
        {std::pair("total", &NodeChange::total), {"self", &NodeChange::self}}) {

@@ -1,6 +1,7 @@
 #include "html/listings_json.h"
 
-#include "html/json_arrays.h"
+#include "base/json_arrays.h"
+#include "base/utf8.h"
 
 namespace hotline::html {
 namespace {
@@ -9,14 +10,17 @@ namespace {
 constexpr size_t kLongestText = 400;
 
 void write_ipc(JsonWriter& json, const analysis::Pace& pace) {
-  if (pace.ipc())
-    json.field("ipc", fmt::format("{}{:.2f}", pace.is_upper_bound ? "≤" : "", *pace.ipc()));
+  constexpr double kLeastShown = 0.01;  // "0.00" would say that nothing ran.
+  const std::optional<double> ipc = pace.ipc();
+  if (!ipc) return;
+  const bool is_bound = pace.is_upper_bound || *ipc < kLeastShown / 2;
+  json.field("ipc", fmt::format("{}{:.2f}", is_bound ? "≤" : "", std::max(*ipc, kLeastShown)));
 }
 
 void write_instruction(JsonWriter& json, const analysis::Listing& listing, size_t index) {
   const analysis::AnnotatedInstruction& instruction = listing.annotation.instructions[index];
   json.field("address", fmt::format("{:x}", instruction.address.value));
-  json.field("text", std::string_view(instruction.text).substr(0, kLongestText));
+  json.field("text", cut_to(instruction.text, kLongestText));
   const auto write_known = [&](std::string_view name, const auto& value) {
     if (value) json.field(name, *value);
   };
@@ -36,13 +40,13 @@ void write_listing(JsonWriter& json, const analysis::Listing& listing) {
   json.begin_object();
   json.field("firstKey", listing.first_key);
   write_ipc(json, annotation.pace);
-  write_column(json, "notes", annotation.doubted_sources,
+  write_values(json, "notes", annotation.doubted_sources,
                [](const analysis::DoubtedSource& source) { return source.sentence() + '.'; });
-  write_column(json, "files", listing.files);
+  write_values(json, "files", listing.files);
   write_objects(json, "lines", listing.lines, [&](const analysis::ListedLine& line) {
     json.field("file", line.file);
     json.field("number", line.number);
-    if (line.text) json.field("text", line.text->substr(0, kLongestText));
+    if (line.text) json.field("text", cut_to(*line.text, kLongestText));
   });
   write_objects(json, "instructions", std::views::iota(size_t{0}, annotation.instructions.size()),
                 [&](size_t index) { write_instruction(json, listing, index); });

@@ -35,7 +35,8 @@ struct Trees {
 Trees make_trees(const PageContent& content, size_t most_nodes) {
   Trees trees{most_nodes};
   parallel_for(kDirections.size(), [&](size_t at) {
-    trees.paths[at] = analysis::sample_paths(content.tracks, kDirections[at], most_nodes);
+    trees.paths[at] =
+        analysis::sample_paths(content.tracks, kDirections[at], content.view, most_nodes);
   });
   FunctionNumbers numbers(content.profile.functions.size());
   const std::string down = encode_tree(trees.paths[0].nodes, numbers);

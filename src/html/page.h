@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/gpu_idle/gpu_idle.h"
+#include "analysis/stacks/frames.h"
 #include "analysis/timeline/listings.h"
 #include "analysis/timeline/tracks.h"
 #include "base/progress.h"
@@ -26,6 +27,7 @@ struct PageContent {
   const analysis::IdleExplanation& idle;
   const analysis::Listings& listings;
   PageWords words;
+  analysis::StackView view;
 };
 
 void write_page(const PageContent& content, TextBuffer& out, Progress& progress);

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 
-#include "analysis/aggregate.h"
-#include "html/json_arrays.h"
+#include "base/counted.h"
+#include "base/json_arrays.h"
 #include "html/series_json.h"
+#include "profile/seconds.h"
 
 namespace hotline::html {
 namespace {
@@ -19,8 +20,7 @@ std::string joined(std::span<const std::string> words, const char* separator) {
 
 void write_facts(JsonWriter& json, const Origin& origin) {
   const size_t cpus = origin.cpus.size();
-  const std::string processor[] = {
-      origin.cpu_model, cpus == 0 ? "" : fmt::format("{} CPU{}", cpus, cpus == 1 ? "" : "s")};
+  const std::string processor[] = {origin.cpu_model, cpus == 0 ? "" : counted(cpus, "CPU")};
   const std::string machine[] = {
       origin.host_name, origin.kernel_release.empty() ? "" : "Linux " + origin.kernel_release};
   std::vector<std::pair<std::string_view, std::string>> facts = {
@@ -35,14 +35,11 @@ void write_facts(JsonWriter& json, const Origin& origin) {
   });
 }
 
-void write_totals(JsonWriter& json, const Profile& profile, const analysis::EventSet& set,
+void write_totals(JsonWriter& json, const PageContent& content, const analysis::EventSet& set,
                   const FunctionNumbers& numbers) {
-  Table<FunctionId, uint64_t> totals(profile.functions.size());
-  for (const analysis::Row& row : aggregate(analysis::Selection(profile, {.events = set.events}),
-                                            {{analysis::Key::Function}}, {{.inlines = false}})) {
-    totals[row.code.function] += row.cost.total.period;
-  }
-  write_column(json, "totals", numbers.functions(),
+  const Table<FunctionId, uint64_t> totals =
+      analysis::function_totals(content.profile, set, content.view);
+  write_values(json, "totals", numbers.functions(),
                [&](FunctionId function) { return function.valid() ? totals[function] : 0; });
 }
 
@@ -54,7 +51,7 @@ void write_measures(JsonWriter& json, const PageContent& content, bool is_folded
     json.field("isTime", event.unit == EventUnit::Nanoseconds);
     json.field("isWaiting", event.is_waiting);
     json.field("loadIsTime", analysis::sampled_time(event, 1).has_value());
-    if (is_folded) write_totals(json, content.profile, set, numbers);
+    if (is_folded) write_totals(json, content, set, numbers);
   });
 }
 
@@ -75,10 +72,13 @@ void write_functions(JsonWriter& json, const Profile& profile, const FunctionNum
   Table<ModuleId, size_t> number_of(profile.modules.size());
   json.field("rareCalls", FunctionNumbers::kRareCalls);
   json.key("functions").begin_object();
-  write_column(json, "name", numbers.functions(), [&](FunctionId id) {
+  write_values(json, "name", numbers.functions(), [&](FunctionId id) {
     return id.valid() ? std::string_view(profile.functions[id].name) : "[rare calls]";
   });
-  write_column(json, "module", numbers.functions(), [&](FunctionId id) -> size_t {
+  write_values(json, "isInlined", numbers.functions(), [&](FunctionId id) {
+    return id.valid() && profile.functions[id].kind == FunctionKind::Inlined ? 1 : 0;
+  });
+  write_values(json, "module", numbers.functions(), [&](FunctionId id) -> size_t {
     if (!id.valid()) return 0;
     const ModuleId module = profile.functions[id].module;
     if (number_of[module] == 0) {
@@ -114,17 +114,16 @@ TextBuffer run_json(const PageContent& content, bool is_folded, FunctionNumbers&
   json.begin_object();
   json.field("title", page_title(content));
   write_facts(json, content.profile.origin);
-  write_column(json, "verdict", content.words.verdict);
-  write_column(json, "alignments", content.words.alignments);
-  json.field("length", static_cast<double>(content.timeline.length) / kNanosPerSecond);
-  json.field("recordingLength",
-             static_cast<double>(content.timeline.recording_length) / kNanosPerSecond);
+  write_values(json, "verdict", content.words.verdict);
+  write_values(json, "alignments", content.words.alignments);
+  json.field("length", in_seconds(content.timeline.length));
+  json.field("recordingLength", in_seconds(content.timeline.recording_length));
   json.field("hasStacks", std::ranges::any_of(content.profile.events, &Event::has_stacks));
   json.field("embedsSource", content.listings.have_source_text());
   write_threads(json, content);
   write_series(json, content.timeline);
   write_gpus(json, content, numbers);
-  write_column(json, "listed", listings, [&](const analysis::Listing& listing) {
+  write_values(json, "listed", listings, [&](const analysis::Listing& listing) {
     return numbers.of(listing.annotation.function);
   });
   // These come last, when every function has its number.

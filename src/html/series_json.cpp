@@ -5,8 +5,8 @@
 #include <map>
 
 #include "analysis/timeline/points.h"
+#include "base/json_arrays.h"
 #include "gpu/summary.h"
-#include "html/json_arrays.h"
 
 namespace hotline::html {
 namespace {
@@ -32,18 +32,18 @@ double shortened(double value) {
 template <typename Rows>
 void write_intervals(JsonWriter& json, const Rows& rows, int64_t shift) {
   const auto on_axis = [shift](Time time) { return seconds(static_cast<int64_t>(time) + shift); };
-  write_column(json, "begin", rows, [&](const auto& row) { return on_axis(row.begin); });
-  write_column(json, "end", rows, [&](const auto& row) { return on_axis(row.end); });
+  write_values(json, "begin", rows, [&](const auto& row) { return on_axis(row.begin); });
+  write_values(json, "end", rows, [&](const auto& row) { return on_axis(row.end); });
 }
 
 void write_points(JsonWriter& json, std::span<const Reading> readings, size_t most, int64_t shift) {
   const std::vector<Point> points = analysis::merge_readings(readings, most);
   json.begin_object();
   write_intervals(json, points, shift);
-  write_column(json, "mean", points, [](const Point& point) { return shortened(point.value); });
+  write_values(json, "mean", points, [](const Point& point) { return shortened(point.value); });
   if (readings.size() > most) {
-    write_column(json, "min", points, [](const Point& point) { return shortened(point.min); });
-    write_column(json, "max", points, [](const Point& point) { return shortened(point.max); });
+    write_values(json, "min", points, [](const Point& point) { return shortened(point.min); });
+    write_values(json, "max", points, [](const Point& point) { return shortened(point.max); });
   }
   json.end_object();
 }
@@ -70,12 +70,12 @@ void write_lane(JsonWriter& json, std::span<const Span> lane, int64_t shift) {
   json.begin_object();
   json.field("device", lane.front().device);
   write_intervals(json, lane, shift);
-  write_column(json, "label", lane, [&](const Span& span) {
+  write_values(json, "label", lane, [&](const Span& span) {
     const auto [entry, is_new] = numbers.try_emplace(span.label, labels.size());
     if (is_new) labels.push_back(span.label);
     return entry->second;
   });
-  write_column(json, "labels", labels);
+  write_values(json, "labels", labels);
   json.end_object();
 }
 
@@ -128,7 +128,7 @@ void write_gpus(JsonWriter& json, const PageContent& content, FunctionNumbers& n
     write_objects(json, "causes", gpu.causes, [&](const analysis::IdleCause& cause) {
       write_cause(json, cause, content.profile, numbers);
     });
-    write_column(json, "notes", content.words.idle_notes[&gpu - gpus.data()]);
+    write_values(json, "notes", content.words.idle_notes[&gpu - gpus.data()]);
   });
 }
 

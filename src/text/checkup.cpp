@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "base/json_writer.h"
+#include "base/json_arrays.h"
 #include "text/csv.h"
 
 namespace hotline::text {
@@ -22,9 +22,7 @@ Advice split_advice(std::string_view detail) {
   return {detail.substr(0, std::min(fix, detail.rfind("; ", fix))), detail.substr(fix + 2)};
 }
 
-}  // namespace
-
-void write_checks(std::span<const capture::Check> checks, TextBuffer& out) {
+void write_text(std::span<const capture::Check> checks, TextBuffer& out) {
   for (const capture::Check& check : checks) {
     const Advice advice = split_advice(check.detail);
     out.format("{:<19}{:<5}{}\n", check.name, check.is_available ? "yes" : "no",
@@ -33,34 +31,31 @@ void write_checks(std::span<const capture::Check> checks, TextBuffer& out) {
   }
 }
 
-void write_checks_json(std::span<const capture::Check> checks, TextBuffer& out) {
+auto fields_of(const capture::Check& check) {
+  return [&check](auto field) {
+    const Advice advice = split_advice(check.detail);
+    field("name", std::string_view(check.name));
+    field("available", check.is_available);
+    field("detail", advice.detail);
+    field("fix", advice.fix);
+  };
+}
+
+void write_json(std::span<const capture::Check> checks, TextBuffer& out) {
   JsonWriter json(out);
   json.begin_object();
-  json.key("checks").begin_array();
-  for (const capture::Check& check : checks) {
-    const Advice advice = split_advice(check.detail);
-    json.begin_object();
-    json.field("name", check.name);
-    json.field("available", check.is_available);
-    json.field("detail", advice.detail);
-    json.field("fix", advice.fix);
-    json.end_object();
-  }
-  json.end_array();
+  write_objects(json, "checks", checks, [&](auto& check) { fields_of(check)(field_writer(json)); });
   json.end_object();
   out.put('\n');
 }
 
-void write_checks_csv(std::span<const capture::Check> checks, TextBuffer& out) {
-  out.put("name,available,detail,fix\n");
-  for (const capture::Check& check : checks) {
-    const Advice advice = split_advice(check.detail);
-    out.format("{},{},", check.name, check.is_available);
-    put_csv(out, advice.detail);
-    out.put(',');
-    put_csv(out, advice.fix);
-    out.put('\n');
-  }
+}  // namespace
+
+void write_checks(std::span<const capture::Check> checks, Format format, TextBuffer& out) {
+  if (format == Format::Text) return write_text(checks, out);
+  if (format == Format::Json) return write_json(checks, out);
+  put_csv_names(out, fields_of({}));
+  for (const capture::Check& check : checks) put_csv_values(out, fields_of(check));
 }
 
 }  // namespace hotline::text

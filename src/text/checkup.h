@@ -5,11 +5,10 @@
 
 #include "base/text_buffer.h"
 #include "capture/checkup.h"
+#include "text/format.h"
 
 namespace hotline::text {
 
-void write_checks(std::span<const capture::Check> checks, TextBuffer& out);
-void write_checks_json(std::span<const capture::Check> checks, TextBuffer& out);
-void write_checks_csv(std::span<const capture::Check> checks, TextBuffer& out);
+void write_checks(std::span<const capture::Check> checks, Format format, TextBuffer& out);
 
 }  // namespace hotline::text

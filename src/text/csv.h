@@ -1,4 +1,4 @@
-// One CSV cell for each kind of value. What is unknown is an empty cell.
+// Cells and lines of CSV. What is unknown is an empty cell.
 #pragma once
 
 #include <concepts>
@@ -21,6 +21,29 @@ void put_csv(TextBuffer& out, std::integral auto number) { out.decimal(number); 
 template <typename T>
 void put_csv(TextBuffer& out, const std::optional<T>& value) {
   if (value) put_csv(out, *value);
+}
+
+void put_csv_line(TextBuffer& out, const auto& first, const auto&... others) {
+  put_csv(out, first);
+  ((out.put(','), put_csv(out, others)), ...);
+  out.put('\n');
+}
+
+// A row that JSON and CSV share is a function, `fields`, that calls its argument with the name and
+// the value of each field. These write the names, or the values, as a line.
+void put_csv_names(TextBuffer& out, auto fields) {
+  fields([&](std::string_view name, const auto&) { out.format("{},", name); });
+  out.truncate(out.size() - 1);
+  out.put('\n');
+}
+
+void put_csv_values(TextBuffer& out, auto fields) {
+  fields([&](std::string_view, const auto& value) {
+    put_csv(out, value);
+    out.put(',');
+  });
+  out.truncate(out.size() - 1);
+  out.put('\n');
 }
 
 }  // namespace hotline::text

@@ -1,16 +1,17 @@
 #include "text/overview.h"
 
-#include "analysis/annotation/lookup.h"
+#include "analysis/short_names.h"
+#include "base/counted.h"
 #include "base/printable.h"
+#include "base/utf8.h"
+#include "profile/seconds.h"
 
 namespace hotline::text {
 namespace {
 
 constexpr size_t kLongestName = 60;
 
-std::string seconds(Time time) {
-  return fmt::format("{:.3f} s", static_cast<double>(time) / kNanosPerSecond);
-}
+std::string seconds(Time time) { return fmt::format("{:.3f} s", in_seconds(time)); }
 
 // A time where it is known, else a percentage.
 std::string amount(const analysis::Share& share) {
@@ -20,11 +21,7 @@ std::string amount(const analysis::Share& share) {
 std::string short_name(const Function& function) {
   const std::string& whole = function.name;
   std::string name = whole.size() > kLongestName ? analysis::without_arguments(whole) : whole;
-  if (name.size() > kLongestName) {
-    size_t size = kLongestName - 3;
-    while (size > 0 && (name[size] & 0xc0) == 0x80) --size;  // Not within a UTF-8 character.
-    name = name.substr(0, size) + "...";
-  }
+  if (name.size() > kLongestName) name = std::string(cut_to(name, kLongestName - 3)) + "...";
   return printable(name);
 }
 
@@ -73,8 +70,7 @@ void write_overview_verdict(const analysis::Overview& overview, TextBuffer& out)
     out.put("too little ran to be sampled; run for longer, or raise -F\n");
     return;
   }
-  out.format("{} sample{} of {}, ", overview.samples, overview.samples == 1 ? "" : "s",
-             printable(overview.event));
+  out.format("{} of {}, ", counted(overview.samples, "sample"), printable(overview.event));
   overview.lost_samples == 0 ? out.put("none lost") : out.format("{} lost", overview.lost_samples);
   if (overview.complete_stacks) {
     out.format(", {:.1f}% of stacks complete", *overview.complete_stacks);

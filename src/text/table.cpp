@@ -4,20 +4,16 @@
 
 #include <algorithm>
 
+#include "base/output_rows.h"
 #include "base/parallel.h"
 #include "base/printable.h"
+#include "base/utf8.h"
 
 namespace hotline::text {
 namespace {
 
 constexpr size_t kRowsPerPiece = 1024;
 constexpr std::string_view kGap = "  ";
-
-// The longest start of `text`, within `size` bytes, that splits no UTF-8 character.
-size_t whole_characters(std::string_view text, size_t size) {
-  while (size > 0 && size < text.size() && (text[size] & 0xc0) == 0x80) --size;
-  return std::min(size, text.size());
-}
 
 }  // namespace
 
@@ -104,19 +100,16 @@ void TextTable::fit_cell(size_t column, size_t begin, TextBuffer& out) const {
     replace(absl::StrReplaceAll(std::string(cell()), {{style_.separator, "."}}), 0);
   }
   if (style_.widths[column] != 0 && !is_number) {
-    out.truncate(begin + whole_characters(cell(), shape.width));
+    out.truncate(begin + cut_to(cell(), shape.width).size());
   }
   const bool is_padded = shape.align != Align::Ragged || column + 1 < columns_.size();
   if (is_padded && cell().size() < shape.width) out.repeat(' ', shape.width - cell().size());
 }
 
 void TextTable::write_rows(Output& out) const {
-  out.write_pieces((rows_ + kRowsPerPiece - 1) / kRowsPerPiece,
-                   [&](size_t piece, TextBuffer& text) {
-                     const size_t end = std::min(rows_, (piece + 1) * kRowsPerPiece);
-                     for (size_t row = piece * kRowsPerPiece; row < end; ++row)
-                       write_row(row, text);
-                   });
+  hotline::write_rows(out, rows_, kRowsPerPiece, [&](size_t begin, size_t end, TextBuffer& text) {
+    for (size_t row = begin; row < end; ++row) write_row(row, text);
+  });
 }
 
 void put_percent(TextBuffer& out, double percent, size_t width) {

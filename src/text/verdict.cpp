@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/counted.h"
+
 namespace hotline::text {
 namespace {
 
@@ -13,10 +15,6 @@ using analysis::Flaw;
 std::string share(const Finding& finding) {
   const double percent = finding.percent.value_or(0);
   return percent < 0.1 ? "under 0.1%" : fmt::format("{:.1f}%", percent);
-}
-
-std::string counted(uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string cause_of_missing_names(const Module& module) {
@@ -58,8 +56,6 @@ std::string unknown_types(const Profile& profile) {
   if (has_more) types.resize(kMostNamed);
   return fmt::format("{}{}", fmt::join(types, ", "), has_more ? ", ..." : "");
 }
-
-}  // namespace
 
 std::string describe(const Finding& finding, const Profile& profile) {
   constexpr std::string_view kLossFix = "record with a larger buffer (-m) or a lower rate (-F)";
@@ -106,6 +102,8 @@ std::string describe(const Finding& finding, const Profile& profile) {
   return fmt::format("skipped {} of unknown type ({}): a newer hotline may read them",
                      counted(finding.count, "record"), unknown_types(profile));
 }
+
+}  // namespace
 
 std::vector<std::string> verdict_lines(const Profile& profile) {
   std::vector<std::string> lines;

@@ -9,8 +9,6 @@
 
 namespace hotline::text {
 
-std::string describe(const analysis::Finding& finding, const Profile& profile);
-
 // None if nothing is off. They hold names from the recording, so show them as text.
 std::vector<std::string> verdict_lines(const Profile& profile);
 

@@ -9,8 +9,8 @@
 
 #include "analysis/annotation/annotator.h"
 #include "analysis/browsing/loads.h"
-#include "analysis/call_tree.h"
 #include "analysis/report/tables.h"
+#include "analysis/trees/call_tree.h"
 #include "base/text_buffer.h"
 
 namespace hotline::tui {

@@ -228,6 +228,13 @@ def test_source_as_editors_save_it(tmp_path, start, ending):
     assert shown == ["int main(void) {", r"return 7; /* \x1b[2J */", "}"]
 
 
+def test_a_long_source_line_is_cut_between_characters(tmp_path):
+    text = "int main(void) {} /* " + "é" * 300 + " */"
+    recording = from_text(tmp_path, "long.c", text).sampled(("main", "", 1))
+    assert "éé...\n" in text_of(recording)
+    assert annotated(recording)["main"]["sources"][0]["chain"][0]["text"].endswith("éé")
+
+
 def test_a_source_path_is_read_only_if_it_is_a_regular_file(tmp_path):
     recording = from_text(tmp_path, "piped.c", "int main(void) {}").sampled(("main", "", 1))
     (tmp_path / "piped.c").unlink()

@@ -8,6 +8,7 @@ import pytest
 from pytest import approx
 
 from bench.inputs.oa_writer import TGL, Writer
+from support.counting import need, stat
 from support.perf_data import Recording, clock_event
 from support.programs import hotline, hotline_json
 from support.script_text import gpu_log, running, sample, waiting
@@ -185,3 +186,13 @@ def test_a_log_alone_gives_the_stretches(tmp_path):
 def test_wrong_use(inputs, tmp_path, words, status, message):
     inputs(phases("a"), [0, 90])
     assert message in hotline("report", "-i", "run.txt", *words, cwd=tmp_path, status=status).stderr
+
+
+@pytest.mark.parametrize("clock, told", [
+    (1, "counts is lined up by its times."), (7, "counts is assumed to start with the recording")])
+def test_the_gpus_clock_is_not_that_of_counts(tmp_path, clock, told):
+    need("-e", "faults")
+    stat("record", "-o", tmp_path / "counts", "-I", "10", "-e", "task-clock", "true")
+    clocked_recording(tmp_path / "perf.data", clock=clock)
+    assert told in hotline("html", "perf.data", "--stat", "counts", "--gpu-clock", "boottime",
+                           cwd=tmp_path).stderr

@@ -77,3 +77,10 @@ def test_real_recordings_add_up(tmp_path):
 def test_what_needs_one_recording_is_refused(fleet):
     for flag in ("-b", "--total-cycles", "--gpu-idle"):
         assert "one recording" in hotline("report", *fleet, flag, status=2).stderr
+
+
+@pytest.mark.parametrize("command", [["report"], ["export", "--format", "svg", "-o", "-"]])
+def test_a_file_is_never_counted_twice(fleet, tmp_path, command):
+    (tmp_path / "link").symlink_to(fleet[0])
+    result = hotline(*command, *fleet, tmp_path / "link", status=2)
+    assert "link is given twice" in result.stderr and not result.stdout

@@ -28,8 +28,15 @@ def varied_stacks():
     dice = random.Random(1)
     return "".join(
         sample(10 + step / 5000, ["main", *(f"f{dice.randrange(40)}" for _ in range(30))],
-               period=dice.randrange(1, 10**6), event="cycles")
+               period=dice.randrange(1, 10**6), event="cycles",
+               inlined=[f"i{dice.randrange(40)}" for _ in range(step % 4)])
         for step in range(20000))
+
+
+def inlined_stacks():
+    """`get` is also a function of its own."""
+    return (running(1, 1.03, ["main", "parse"], inlined=["scan", "get"])
+            + running(2, 2.01, ["main", "get"]))
 
 
 def build_feeder(folder):
@@ -67,6 +74,7 @@ def test_pages_in_a_browser(tmp_path):
     write_page(tmp_path, "markup", running(5, 7, [MARKUP, "a<b<c>>::d"], comm="a.b/%?#<i> é"),
                "--title", MARKUP)
     write_page(tmp_path, "varied", varied_stacks())
+    write_page(tmp_path, "inlined", inlined_stacks())
     write_page(tmp_path, "hour", "".join(
         running(second, second + 0.03, ["main", f"minute{second // 60}"])
         for second in range(3600)))
@@ -138,3 +146,14 @@ def test_a_failure_leaves_files_as_they_were(tmp_path):
     hotline("html", "-i", "run.txt", "--gpu", "absent", "-o", page, cwd=tmp_path, status=1)
     hotline("html", "-i", "run.txt", "-o", "./run.txt", cwd=tmp_path, status=2)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_inlined_frames_can_be_left_out(tmp_path):
+    def functions(*words):
+        page = write_page(tmp_path, "inlined", inlined_stacks(), *words)
+        columns = json.loads(part(page, "run"))["functions"]
+        return set(list(zip(columns["name"], columns["isInlined"]))[1:])
+
+    real = {("main", 0), ("parse", 0), ("get", 0)}
+    assert functions() == real | {("scan", 1), ("get", 1)}
+    assert functions("--no-inline") == real

@@ -5,12 +5,12 @@ instruction gets a known cost, so a test knows every figure that should come out
 """
 
 import re
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
 from support.naming import build_id_of
 from support.perf_data import BRANCH_ANY, BRANCH_STACK, BRANCH_USER, USUAL, Event, Recording
+from support.programs import run
 
 PID = 77
 DEPTH = 32
@@ -47,7 +47,7 @@ class Run:
 
 
 def output_of(*command):
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    return run(*command).stdout
 
 
 def disassemble(binary, *flags, objdump="objdump"):

@@ -3,9 +3,14 @@
 MILLISECOND = 10**6
 
 
-def sample(time, stack, comm="app", pid=7, tid=None, period=10 * MILLISECOND, event="cpu-clock"):
-    """`stack` is root first. A frame is a name, or a name and its module."""
+def sample(time, stack, comm="app", pid=7, tid=None, period=10 * MILLISECOND, event="cpu-clock",
+           inlined=()):
+    """`stack` is root first. A frame is a name, or a name and its module.
+
+    `inlined` names the functions that were inlined in the leaf, the outermost first.
+    """
     text = f"{comm} {pid}/{tid or pid} [000] {time:.6f}: {period:10} {event}: \n"
+    text += "".join(f"\t{0x401000:16x} {name}+0x10 (inlined)\n" for name in reversed(inlined))
     for depth, frame in enumerate(reversed(stack)):
         name, module = (frame, "/bin/app") if isinstance(frame, str) else frame
         text += f"\t{0x401000 + depth:16x} {name}+0x10 ({module})\n"

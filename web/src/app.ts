@@ -11,6 +11,7 @@ import type { Page } from "./page";
 import { tabBar } from "./tab_bar";
 import { Timeline } from "./timeline/timeline";
 import { button, el, keepingPlace, setChildren } from "./ui/dom";
+import { themeButton } from "./ui/theme";
 import { hideTooltip } from "./ui/tooltip";
 import { views } from "./views/views";
 
@@ -30,7 +31,10 @@ export class App {
   private readonly bar = el("div", { id: "tab-bar" });
   private readonly main = el("main");
   private readonly help = el("dialog", { "aria-label": "Keys" });
-  private readonly prefersDark = matchMedia("(prefers-color-scheme: dark)");
+  private readonly theme = themeButton("Light or dark (t)", () => {
+    this.timeline?.repaintSoon();
+    this.draw();
+  });
 
   constructor(
     private readonly page: Page,
@@ -43,11 +47,7 @@ export class App {
     setChildren(this.help, el("h2", "", "Keys"), el("dl", "facts", describeKeys(shortcuts)), close);
     header.append(
       page.run.embedsSource ? el("span", "tag embeds", "This page embeds source code") : "",
-      button(
-        { title: "Light or dark (t)", "aria-label": "Light or dark", class: "theme" },
-        "",
-        () => this.switchTheme(),
-      ),
+      this.theme,
       button({ title: "Keys (?)", "aria-label": "Keys" }, "?", () => this.help.showModal()),
     );
     const tooltip = el("div", { id: "tooltip", hidden: true });
@@ -65,7 +65,6 @@ export class App {
       page.readAddress();
       this.draw();
     });
-    this.prefersDark.addEventListener("change", () => this.setTheme(this.prefersDark.matches));
     this.draw();
   }
 
@@ -83,19 +82,9 @@ export class App {
         help: "Full names, or short ones without template arguments",
         act: switchNames,
       },
-      { keys: ["t"], help: "Light or dark", act: () => this.switchTheme() },
+      { keys: ["t"], help: "Light or dark", act: () => this.theme.click() },
       { keys: ["?"], help: "This list", act: () => this.help.showModal() },
     ];
-  }
-
-  private switchTheme(): void {
-    this.setTheme(document.documentElement.dataset.theme !== "dark");
-  }
-
-  private setTheme(isDark: boolean): void {
-    document.documentElement.dataset.theme = isDark ? "dark" : "light";
-    this.timeline?.repaintSoon();
-    this.draw();
   }
 
   private draw(): void {

@@ -5,11 +5,11 @@ import type { Run } from "./data/schema";
 import { showDiff } from "./diff/diff_page";
 import { Page } from "./page";
 import { el } from "./ui/dom";
+import { takeSystemTheme } from "./ui/theme";
 import { emptyView } from "./ui/widgets";
 
 async function start(): Promise<void> {
-  const isDark = matchMedia("(prefers-color-scheme: dark)").matches;
-  document.documentElement.dataset.theme = isDark ? "dark" : "light";
+  takeSystemTheme();
   if (document.getElementById("part-diff")) return showDiff();
   const run = await readJsonPart<Run>("run");
   const home = el("a", { href: "#summary", class: "brand" }, "hotline");

@@ -16,7 +16,7 @@ async function matchReport(tab: Tab, recording: string, ...flags: string[]): Pro
   const shown = await tab.rows("table.functions");
   assert(shown.length > 1);
   for (const [self, , samples, total, name] of shown) {
-    const expected = rows.filter(({ symbol }) => symbol === name);
+    const expected = rows.filter((row) => row.symbol + (row.inlined ? " (inlined)" : "") === name);
     if (expected.length > 1) continue;
     const [row] = expected;
     assert.deepEqual(
@@ -127,6 +127,15 @@ async function foldedPathsKeepTheirWeight(tab: Tab): Promise<void> {
   assert.deepEqual((await tab.rows("table.functions"))[0].slice(3, 5), ["100.00%", "main"]);
 }
 
+async function inlinedFrames(tab: Tab): Promise<void> {
+  await matchReport(tab, "inlined.txt");
+  assert.equal((await tab.rows("table.functions")).length, 5);
+  assert.equal(await tab.text(".function-title"), "get");
+  await tab.go("#functions?fn=scan");
+  assert.deepEqual(await tab.rows(".callers"), [["100.0%", "parse"]]);
+  assert.deepEqual(await tab.rows(".callees"), [["100.0%", "get (inlined)"]]);
+}
+
 async function anHour(tab: Tab): Promise<void> {
   assert.deepEqual((await tab.rows(".top-functions"))[0], ["100.00%", "minute59", "app", "3"]);
   await tab.go("#summary");
@@ -188,6 +197,7 @@ const visits: [string, (tab: Tab) => Promise<void>][] = [
   ["markup.html", keyboardAlone],
   ["markup.html#seconds", namesStayText],
   ["varied.html#functions", foldedPathsKeepTheirWeight],
+  ["inlined.html#functions?fn=get", inlinedFrames],
   ["hour.html#3599.app", anHour],
   ["log.html", logAlone],
   ["folded.html", withoutTimes],

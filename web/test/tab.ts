@@ -75,6 +75,7 @@ export class Tab {
 
 export interface ReportRow {
   symbol: string;
+  inlined: boolean;
   samples: number;
   period: number;
   total_period: number;
@@ -93,7 +94,6 @@ export function report(
     "json",
     "-s",
     "symbol",
-    "--no-inline",
     "-g",
     "none",
     ...flags,

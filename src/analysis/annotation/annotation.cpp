@@ -1,6 +1,6 @@
 #include "analysis/annotation/annotation.h"
 
-#include "analysis/annotation/lookup.h"
+#include "analysis/short_names.h"
 
 namespace hotline::analysis {
 

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "analysis/annotation/lookup.h"
 #include "analysis/filter.h"
+#include "analysis/short_names.h"
 #include "base/users.h"
 #include "binary/demangle.h"
 

@@ -21,11 +21,4 @@ struct NamedFunctions {
 NamedFunctions find_functions(const Profile& profile, symbols::Binaries& binaries,
                               std::string_view name, std::span<const std::string> modules);
 
-// "a<int>::b<c>(int)" becomes "a::b".
-std::string without_arguments(std::string_view name);
-
-// Whether `typed` is the end of a qualified name, such as "push_back" of
-// "std::vector<int>::push_back".
-bool is_short_for(std::string_view typed, std::string_view name);
-
 }  // namespace hotline::analysis

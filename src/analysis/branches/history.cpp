@@ -113,8 +113,7 @@ RowHistories::RowHistories(const Selection& selection, symbols::Binaries& binari
       tables_(tables),
       graph_(graph),
       samples_(tables.size()) {
-  Grouping grouping = query.grouping;
-  grouping.keys.push_back(Key::Event);
+  const Grouping grouping = query.grouping.with(Key::Event);
   const Contexts contexts(profile_, grouping);
   const Codes codes(profile_, grouping, {.inlines = false});
   absl::flat_hash_map<std::pair<Context, uint32_t>, std::vector<uint32_t>*> lists;

@@ -6,8 +6,8 @@
 
 #include "analysis/branches/echoes.h"
 #include "analysis/branches/figures.h"
-#include "analysis/call_tree.h"
 #include "analysis/report/row_graphs.h"
+#include "analysis/trees/call_tree.h"
 
 namespace hotline::analysis {
 

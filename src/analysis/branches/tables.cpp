@@ -92,8 +92,7 @@ class EntryCounter {
   // By event.
   Table<EventId, ReportTable> count() {
     const Profile& profile = selection_.profile();
-    Grouping grouping = query_.grouping;
-    grouping.keys.push_back(Key::Event);
+    const Grouping grouping = query_.grouping.with(Key::Event);
     const Contexts contexts(profile, grouping);
     const uint32_t mask = mask_of(grouping);
     const auto is_counted = [&](size_t row) {

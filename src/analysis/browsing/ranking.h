@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analysis/browsing/identity.h"
-#include "analysis/call_tree.h"
+#include "analysis/trees/call_tree.h"
 
 namespace hotline::analysis {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "analysis/prefix_tree.h"
-#include "analysis/sample_frames.h"
+#include "analysis/stacks/sample_frames.h"
+#include "analysis/trees/prefix_tree.h"
 
 namespace hotline::analysis {
 namespace {

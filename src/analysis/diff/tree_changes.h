@@ -6,8 +6,8 @@
 
 #include "analysis/diff/intervals.h"
 #include "analysis/filter.h"
-#include "analysis/frames.h"
 #include "analysis/matching/matching.h"
+#include "analysis/stacks/frames.h"
 
 namespace hotline::analysis {
 

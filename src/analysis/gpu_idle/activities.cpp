@@ -5,20 +5,14 @@
 #include <map>
 
 #include "analysis/event_sets.h"
+#include "analysis/runtime_code.h"
 #include "analysis/timeline/tracks.h"
 
 namespace hotline::analysis {
 namespace {
 
-constexpr auto kSystemLibraries = std::to_array<std::string_view>(
-    {"libc.so", "libc-2", "libpthread", "libstdc++", "libc++", "ld-linux", "ld-musl", "[vdso]"});
-
 bool is_system_code(const Profile& profile, const Function& function) {
-  const Module& module = profile.modules[function.module];
-  return module.privilege != Privilege::User || function.name.starts_with("std::") ||
-         std::ranges::any_of(kSystemLibraries, [&](std::string_view library) {
-           return module.name.starts_with(library);
-         });
+  return is_runtime(profile.modules[function.module]) || function.name.starts_with("std::");
 }
 
 ThreadActivity wait_of(const Profile& profile, std::span<const LocationId> stack) {

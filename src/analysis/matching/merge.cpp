@@ -6,7 +6,7 @@
 #include <map>
 
 #include "analysis/matching/matching.h"
-#include "analysis/single_stacks.h"
+#include "analysis/stacks/single_stacks.h"
 #include "base/error.h"
 #include "base/parallel.h"
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "analysis/codes.h"
-#include "analysis/equal_stacks.h"
-#include "analysis/stack_batches.h"
-#include "analysis/tree_builder.h"
+#include "analysis/stacks/equal_stacks.h"
+#include "analysis/stacks/stack_batches.h"
+#include "analysis/trees/tree_builder.h"
 #include "base/parallel.h"
 
 namespace hotline::analysis {
@@ -66,11 +66,6 @@ class StartFinder {
   std::vector<std::vector<Start>> starts_;
 };
 
-Grouping by_event_too(Grouping grouping) {
-  grouping.keys.push_back(Key::Event);
-  return grouping;
-}
-
 }  // namespace
 
 struct RowGraphs::State {
@@ -91,7 +86,7 @@ RowGraphs::RowGraphs(const Selection& selection, const ReportQuery& query,
     : state_(new State{selection.profile(), tables, graph,
                        Codes(selection.profile(), query.grouping, graph.view),
                        Frames(selection.profile(), graph.view),
-                       stack_batches(selection, by_event_too(query.grouping))}) {
+                       stack_batches(selection, query.grouping.with(Key::Event))}) {
   State& state = *state_;
   std::vector<Subject> subjects;
   for (size_t t = 0; t < tables.size(); ++t) {

@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "analysis/call_tree.h"
 #include "analysis/report/tables.h"
+#include "analysis/trees/call_tree.h"
 
 namespace hotline::analysis {
 

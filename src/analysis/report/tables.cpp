@@ -35,8 +35,7 @@ std::vector<ReportTable> empty_tables(const Selection& selection, const ReportQu
 }
 
 void fill(std::vector<ReportTable>& tables, const Selection& selection, const ReportQuery& query) {
-  Grouping grouping = query.grouping;
-  grouping.keys.push_back(Key::Event);
+  const Grouping grouping = query.grouping.with(Key::Event);
   struct Place {
     ReportTable* table;
     size_t column;

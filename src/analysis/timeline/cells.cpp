@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/parallel.h"
+#include "base/scatter.h"
 
 namespace hotline::analysis {
 namespace {
@@ -52,7 +53,7 @@ struct Pieces {
 
   void add(size_t bucket, const Cell& cell) {
     const uint64_t mixed = (uint64_t{cell.track} << 40) ^ (bucket << 20) ^ cell.key;
-    size_t& place = recent[(mixed * 0x9e3779b97f4a7c15) >> (64 - kBits)];
+    size_t& place = recent[scatter(mixed, kBits)];
     if (place < cells.size() && cells[place].key == cell.key && cells[place].track == cell.track &&
         buckets[place] == bucket) {
       cells[place].weight += cell.weight;

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/parallel.h"
+#include "profile/seconds.h"
 
 namespace hotline::analysis {
 namespace {
@@ -33,7 +34,7 @@ Table<FunctionId, double> heat_of_functions(const Tracks& tracks, const Timeline
     heat[function] += share;
     by_second[{(samples.time[row] - timeline.origin) / kNanosPerSecond, function}] += share;
   }
-  const double seconds = static_cast<double>(timeline.recording_length) / kNanosPerSecond;
+  const double seconds = in_seconds(timeline.recording_length);
   for (const auto& [key, share] : by_second) {
     heat[key.second] = std::max(heat[key.second], share * seconds / 4);
   }

@@ -1,10 +1,13 @@
 #include "analysis/timeline/sample_paths.h"
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 
-#include "analysis/timeline/trie.h"
+#include "analysis/aggregate.h"
+#include "analysis/trees/trie.h"
 #include "base/parallel.h"
+#include "base/scatter.h"
 
 namespace hotline::analysis {
 namespace {
@@ -17,8 +20,8 @@ constexpr uint32_t kStandIn = FunctionId::none().value;
 // The functions of each sample's stack, in the order in which its path runs.
 class Paths {
  public:
-  Paths(const Profile& profile, Direction direction)
-      : profile_(profile), frames_(profile, {.inlines = false}), direction_(direction) {}
+  Paths(const Profile& profile, Direction direction, StackView view)
+      : profile_(profile), frames_(profile, view), direction_(direction) {}
 
   size_t size() const { return profile_.samples.size(); }
 
@@ -26,7 +29,9 @@ class Paths {
   uint64_t identity(size_t row) const {
     const Samples& samples = profile_.samples;
     const uint64_t stack = samples.stack.empty() ? 0 : samples.stack[row].value;
-    return (stack << 32) + function_at(samples.location[row]);
+    const LocationId location = samples.location[row];
+    const std::span<const uint32_t> own = frames_.at(location);
+    return (stack << 32) + (own.size() == 1 ? own[0] : location.value | uint32_t{1} << 31);
   }
 
   void prefetch(size_t row) const {
@@ -41,20 +46,32 @@ class Paths {
   template <typename Step>
   bool walk(size_t row, Step step) const {
     const Samples& samples = profile_.samples;
-    const uint32_t sampled = function_at(samples.location[row]);
-    if (samples.stack.empty()) return step(sampled);
-    std::span<const LocationId> callers = frames_.locations(samples.stack[row]);
-    // With precise sampling, the stack's leaf can be a function that ran a moment later.
-    if (function_at(callers.front()) == sampled) callers = callers.subspan(1);
-    const auto step_to = [&](LocationId location) { return step(function_at(location)); };
-    if (direction_ == Direction::ToCallers) {
-      return step(sampled) && std::all_of(callers.begin(), callers.end(), step_to);
+    const LocationId sampled = samples.location[row];
+    std::span<const LocationId> callers;
+    if (!samples.stack.empty()) {
+      callers = frames_.locations(samples.stack[row]);
+      // With precise sampling, the stack's leaf can be a function that ran a moment later.
+      if (function_at(callers.front()) == function_at(sampled)) callers = callers.subspan(1);
     }
-    return std::all_of(callers.rbegin(), callers.rend(), step_to) && step(sampled);
+    const bool is_upwards = direction_ == Direction::ToCallers;
+    const auto pass = [&](LocationId location) -> bool {
+      const std::span<const uint32_t> frames = frames_.at(location);
+      if (frames.size() == 1) return step(frames[0]);
+      return is_upwards ? std::all_of(frames.begin(), frames.end(), std::ref(step))
+                        : std::all_of(frames.rbegin(), frames.rend(), std::ref(step));
+    };
+    if (is_upwards) return pass(sampled) && std::all_of(callers.begin(), callers.end(), pass);
+    return std::all_of(callers.rbegin(), callers.rend(), pass) && pass(sampled);
+  }
+
+  // The frames of a path up to its first real function, and with it.
+  size_t frames_to_keep(size_t row) const {
+    return direction_ == Direction::ToCallers ? frames_.at(profile_.samples.location[row]).size()
+                                              : 1;
   }
 
  private:
-  uint32_t function_at(LocationId location) const { return frames_.at(location).front(); }
+  uint32_t function_at(LocationId location) const { return frames_.at(location).back(); }
 
   const Profile& profile_;
   Frames frames_;
@@ -66,7 +83,7 @@ class RecentPaths {
  public:
   template <typename Find>
   uint32_t result_of(uint64_t identity, Find find) {
-    Slot& slot = slots_[(identity * 0x9e3779b97f4a7c15) >> (64 - kBits)];
+    Slot& slot = slots_[scatter(identity, kBits)];
     if (slot.identity != identity) slot = {identity, find()};
     return slot.result;
   }
@@ -152,7 +169,7 @@ Trie frequent_paths(const Tracks& tracks, const Paths& paths, size_t most_nodes)
   return kept;
 }
 
-// Follows each path as far as the trie goes, then adds the first levels and stand-ins that lack.
+// Follows each path as far as the trie goes, then adds the beginnings and stand-ins that lack.
 void place_within(Trie& trie, const Paths& paths, Column<uint32_t>& node_of_row) {
   constexpr uint32_t kLeft = uint32_t{1} << 31;
   parallel_ranges(paths.size(), kChunkRows, [&](size_t begin, size_t end) {
@@ -161,11 +178,16 @@ void place_within(Trie& trie, const Paths& paths, Column<uint32_t>& node_of_row)
       paths.prefetch(row + kPrefetchLead);
       node_of_row[row] = recent.result_of(paths.identity(row), [&] {
         uint32_t node = 0;
+        size_t depth = 0;
         const bool is_whole = paths.walk(row, [&](uint32_t function) {
           const uint32_t child = trie.find(node, function);
-          return child != 0 && (node = child) != 0;
+          if (child == 0) return false;
+          node = child;
+          ++depth;
+          return true;
         });
-        return is_whole ? node : node | kLeft;
+        if (is_whole) return node;
+        return depth < paths.frames_to_keep(row) ? kLeft : node | kLeft;
       });
     }
   });
@@ -174,10 +196,10 @@ void place_within(Trie& trie, const Paths& paths, Column<uint32_t>& node_of_row)
     uint32_t& node = node_of_row[row];
     if (node == kLeft) {
       node = 0;
+      size_t to_keep = paths.frames_to_keep(row);
       paths.walk(row, [&](uint32_t function) {
-        const bool is_first = node == 0;
-        node = trie.find_or_add(node, is_first ? function : kStandIn);
-        return is_first;
+        node = trie.find_or_add(node, to_keep > 0 ? function : kStandIn);
+        return to_keep-- > 0;
       });
     } else if (node > kLeft) {
       uint32_t& stand_in = stand_in_of[node - kLeft];
@@ -207,8 +229,9 @@ void put_in_preorder(const Trie& trie, SamplePaths& result) {
 
 }  // namespace
 
-SamplePaths sample_paths(const Tracks& tracks, Direction direction, size_t most_nodes) {
-  const Paths paths(tracks.profile(), direction);
+SamplePaths sample_paths(const Tracks& tracks, Direction direction, StackView view,
+                         size_t most_nodes) {
+  const Paths paths(tracks.profile(), direction, view);
   SamplePaths result{.node_of_row = Column<uint32_t>(paths.size())};
   std::optional<Trie> trie = place_all(paths, most_nodes, result.node_of_row);
   if (!trie) {
@@ -217,6 +240,16 @@ SamplePaths sample_paths(const Tracks& tracks, Direction direction, size_t most_
   }
   put_in_preorder(*trie, result);
   return result;
+}
+
+Table<FunctionId, uint64_t> function_totals(const Profile& profile, const EventSet& events,
+                                            StackView view) {
+  Table<FunctionId, uint64_t> totals(profile.functions.size());
+  const Selection selection(profile, {.events = events.events});
+  for (const Row& row : aggregate(selection, {{Key::Function}}, view)) {
+    totals[row.code.function] += row.cost.total.period;
+  }
+  return totals;
 }
 
 }  // namespace hotline::analysis

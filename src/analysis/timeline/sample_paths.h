@@ -2,15 +2,16 @@
 //
 // A million stacks can nearly all differ. Where they do not fit, the tree holds the paths that are
 // most frequent in an even draw of the samples, and a stack that leaves it ends in a stand-in node
-// for rare calls. Every other node has exactly the weight of the stacks that pass through it. The
-// first level is never cut, so a tree towards the callers knows where each sample was taken.
+// for rare calls. Every other node has exactly the weight of the stacks that pass through it. No
+// path is cut before its first real function, so a tree towards the callers knows where each sample
+// was taken.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
-#include "analysis/call_tree.h"
 #include "analysis/timeline/tracks.h"
+#include "analysis/trees/call_tree.h"
 
 namespace hotline::analysis {
 
@@ -25,7 +26,12 @@ struct SamplePaths {
   bool has_stand_ins = false;
 };
 
-// The first level and the stand-ins come on top of `most_nodes`. Frames are real functions.
-SamplePaths sample_paths(const Tracks& tracks, Direction direction, size_t most_nodes);
+// The paths to the first real functions, and the stand-ins, come on top of `most_nodes`.
+SamplePaths sample_paths(const Tracks& tracks, Direction direction, StackView view,
+                         size_t most_nodes);
+
+// Each function's period with its callees, which a tree with stand-ins cannot tell.
+Table<FunctionId, uint64_t> function_totals(const Profile& profile, const EventSet& events,
+                                            StackView view);
 
 }  // namespace hotline::analysis

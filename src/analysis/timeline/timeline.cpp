@@ -59,13 +59,18 @@ void shift_by(TimedSource& source, int64_t shift) {
   source.end += shift;
 }
 
+// --gpu-clock is about GPU files. Counts are always on the monotonic clock.
+int32_t cpu_clock_of(const LoggedFile& file, const ClockOptions& clocks) {
+  return file.is_gpu ? clocks.oa_clock : CLOCK_MONOTONIC;
+}
+
 Alignment alignment_of(const LoggedFile& file, const Origin& origin, const Timeline& timeline) {
   const gpu::Clock clock = file.activity.clock;
   if (file.is_gpu && timeline.clocks.gpu_offset) return Alignment::AtOffset;
   if (timeline.recording_length == 0) return Alignment::Alone;
   if (clock == gpu::Clock::None) return Alignment::FileHasNoClock;
   if (clock == gpu::Clock::Monotonic) {
-    const bool is_same = origin.clock_id == timeline.clocks.oa_clock;
+    const bool is_same = origin.clock_id == cpu_clock_of(file, timeline.clocks);
     return is_same ? Alignment::ByCpuClock : Alignment::OtherCpuClock;
   }
   if (!origin.clock_reference) return Alignment::NoWallReference;
@@ -136,6 +141,7 @@ Timeline make_timeline(const Profile& profile, std::vector<LoggedFile> files,
     TimedSource source =
         unshifted(file.name, std::move(activity.series), std::move(activity.spans));
     source.notes = std::move(activity.notes);
+    source.is_gpu = file.is_gpu;
     source.alignment = alignment_of(file, profile.origin, timeline);
     shift_by(source, shift_for(source, activity.clock, profile.origin, timeline));
     timeline.sources.push_back(std::move(source));

@@ -42,6 +42,7 @@ enum class Alignment : uint8_t {
 
 struct TimedSource {
   std::string name;
+  bool is_gpu = true;  // Else it holds counts, which the options about clocks leave alone.
   Alignment alignment = Alignment::Recorded;
   int64_t shift = 0;
   int64_t begin = 0;  // Of its data, on the axis.

@@ -120,16 +120,8 @@ void browse_report(RecordingInput& input, const FilterOptions& filters, const Re
   settings.annotation.source_search.symfs = input.symfs();
   const auto first = snapshot_of_file(input, std::move(profile), settings.filter);
   progress.finish();
-  const auto is_selected = [](const analysis::EventWeight& event) {
-    return event.selected.samples > 0;
-  };
-  if (first->events.empty() ||
-      (settings.filter != analysis::Filter{} &&
-       std::ranges::none_of(weigh_events(analysis::Selection(first->profile, settings.filter)),
-                            is_selected))) {
-    return tell_user(first->profile.samples.size() == 0
-                         ? "the recording has no samples"
-                         : explain_empty_selection(first->profile, settings.filter));
+  if (analysis::Selection(first->profile, settings.filter).is_empty()) {
+    return tell_user(explain_empty_selection(first->profile, settings.filter));
   }
   load_rest_later(input, *first, quick, all, settings);
   tui::Browser browser(first, std::move(settings));

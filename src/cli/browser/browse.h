@@ -6,9 +6,9 @@
 
 #include "analysis/annotation/annotator.h"
 #include "cli/browser/screen_choice.h"
-#include "cli/filter_options.h"
-#include "cli/recording_input.h"
-#include "cli/report_options.h"
+#include "cli/input/filter_options.h"
+#include "cli/input/recording_input.h"
+#include "cli/report/report_options.h"
 #include "text/annotation/style.h"
 
 namespace hotline::tui {

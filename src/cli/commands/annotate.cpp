@@ -2,14 +2,15 @@
 #include "analysis/annotation/lookup.h"
 #include "cli/browser/browse.h"
 #include "cli/commands.h"
-#include "cli/filter_options.h"
-#include "cli/recording_input.h"
+#include "cli/common_options.h"
+#include "cli/input/filter_options.h"
+#include "cli/input/recording_input.h"
 #include "text/annotation/writer.h"
 
 namespace hotline::cli {
 namespace {
 
-using text::AnnotationFormat;
+using text::Format;
 using text::SampleFigure;
 
 class Annotate final : public Command {
@@ -24,16 +25,14 @@ class Annotate final : public Command {
       fail_usage("annotate takes one function; list several with -S");
     }
     if (!operands.empty()) symbol_ = operands[0];
-    if (std::clamp(min_percent_, 0.0, 100.0) != min_percent_) {
-      fail_usage("--percent-limit runs from 0 to 100");
-    }
+
     if (options_.source_search.prefix_strip != 0 && options_.source_search.prefix.empty()) {
       fail_usage("--prefix-strip needs --prefix");
     }
     options_.source_search.symfs = input_.symfs();
     options_.source_text = style_.shows_source;
     options_.source_lines =
-        style_.shows_source || style_.shows_hot_lines || format_ != AnnotationFormat::Text;
+        style_.shows_source || style_.shows_hot_lines || format_ != Format::Text;
 
     const bool browses =
         screen_.opens_browser("--stdio --stdio2 --format --print-line --full-paths");
@@ -54,7 +53,7 @@ class Annotate final : public Command {
         {"-s, --symbol NAME", "The function to show (default: all, hottest first)",
          store_text(symbol_)},
         {"--percent-limit PERCENT", "Leave out functions below this share",
-         store_number(min_percent_)},
+         [this](std::string_view value) { min_percent_ = percent_value(value); }},
         {"--group", "Show all events side by side", set(is_grouped_)},
         {"-M, --disassembler-style STYLE", "att or intel",
          store_choice(options_.syntax, {{"att", Syntax::Att}, {"intel", Syntax::Intel}})},
@@ -76,10 +75,7 @@ class Annotate final : public Command {
     return {
         {"--stdio", "Plain text, also on a terminal", set(style_.marks_jumps, false)},
         {"--stdio2", "Text with marks at jumps and their targets", set(style_.marks_jumps)},
-        {"--format FORMAT", "text, json or csv",
-         store_choice(format_, {{"text", AnnotationFormat::Text},
-                                {"json", AnnotationFormat::Json},
-                                {"csv", AnnotationFormat::Csv}})},
+        format_option(format_),
         {"-l, --print-line", "Sum up by source line first", set(style_.shows_hot_lines)},
         {"-P, --full-paths", "Show files with their folders", set(style_.full_paths)},
         {"-n, --show-nr-samples", "Show samples in place of percent",
@@ -126,7 +122,7 @@ class Annotate final : public Command {
 
   void show(const analysis::Selection& selection) {
     const Profile& profile = selection.profile();
-    const bool is_text = format_ == AnnotationFormat::Text;
+    const bool is_text = format_ == Format::Text;
     auto listings = analysis::events_by_listing(selection, is_grouped_ || !is_text);
     if (listings.empty()) listings.emplace_back();
     Output out = Output::standard();
@@ -146,7 +142,7 @@ class Annotate final : public Command {
     progress_.finish();
     out.finish();
     if (!has_shown) explain_nothing(profile, skipped);
-    if (profile.samples.size() == 0) tell_user("the recording has no samples");
+    if (profile.samples.size() == 0) tell_user(explain_empty_selection(profile, {}));
     if (!is_quiet_) tell_skipped(profile, skipped);
   }
 
@@ -175,7 +171,7 @@ class Annotate final : public Command {
   Progress progress_;
   analysis::AnnotationOptions options_;
   text::AnnotationStyle style_;
-  AnnotationFormat format_ = AnnotationFormat::Text;
+  Format format_ = Format::Text;
   std::optional<std::string> symbol_;
   std::string empty_reason_;
   double min_percent_ = 0;

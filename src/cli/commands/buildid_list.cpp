@@ -2,7 +2,7 @@
 #include "base/printable.h"
 #include "binary/elf_file.h"
 #include "cli/commands.h"
-#include "cli/recording_input.h"
+#include "cli/input/recording_input.h"
 #include "ingest/build_ids.h"
 
 namespace hotline::cli {
@@ -18,7 +18,8 @@ class BuildIdList : public Command {
            };
   }
 
-  int run(std::span<const std::string> /*operands*/) override {
+  int run(std::span<const std::string> operands) override {
+    input_.take_operands(operands);
     Progress progress;
     Output out = Output::standard();
     if (input_.file(progress).view(0, 4).text() == "\177ELF") {
@@ -63,7 +64,7 @@ class BuildIdList : public Command {
 
 CommandEntry buildid_list_command() {
   return {"buildid-list", "List the build ids of a recording's binaries, or of a program",
-          Operands::None, "", make_command<BuildIdList>};
+          Operands::Anywhere, "[FILE]", make_command<BuildIdList>};
 }
 
 }  // namespace hotline::cli

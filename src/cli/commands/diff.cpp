@@ -4,8 +4,8 @@
 #include "base/path.h"
 #include "cli/commands.h"
 #include "cli/diff_options.h"
-#include "cli/filter_options.h"
-#include "cli/recording_list.h"
+#include "cli/input/filter_options.h"
+#include "cli/input/recording_list.h"
 #include "html/diff_page.h"
 
 namespace hotline::cli {
@@ -81,12 +81,12 @@ class DiffCommand : public Command {
   void write(const text::Diff& diff, const analysis::Runs& runs,
              std::vector<std::string> warnings) const {
     Output out = Output::standard();
-    if (diff_.format == DiffFormat::Json) {
+    if (diff_.format == text::Format::Json) {
       for (const Profile& profile : runs.profiles) {
         std::ranges::copy(profile.diagnostics.warnings, std::back_inserter(warnings));
       }
       text::write_diff_json(diff, warnings, out);
-    } else if (diff_.format == DiffFormat::Csv) {
+    } else if (diff_.format == text::Format::Csv) {
       text::write_diff_csv(diff, out);
     } else {
       text::write_diff_text(diff, out);

@@ -1,5 +1,6 @@
 #include "base/output.h"
 #include "cli/commands.h"
+#include "cli/common_options.h"
 #include "text/checkup.h"
 
 namespace hotline::cli {
@@ -7,24 +8,17 @@ namespace {
 
 class Doctor final : public Command {
  public:
-  OptionTable options() override {
-    return {{"--format FORMAT", "text, json or csv",
-             store_choice<Write>(write_, {{"text", text::write_checks},
-                                          {"json", text::write_checks_json},
-                                          {"csv", text::write_checks_csv}})}};
-  }
+  OptionTable options() override { return {format_option(format_)}; }
 
   int run(std::span<const std::string> /*operands*/) override {
     Output out = Output::standard();
-    write_(capture::check_abilities(host::System()), out);
+    text::write_checks(capture::check_abilities(host::System()), format_, out);
     out.finish();
     return 0;
   }
 
  private:
-  using Write = void (*)(std::span<const capture::Check>, TextBuffer&);
-
-  Write write_ = text::write_checks;
+  text::Format format_ = text::Format::Text;
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "base/output.h"
 #include "cli/commands.h"
-#include "cli/recording_input.h"
+#include "cli/input/recording_input.h"
 #include "text/recording/event_list.h"
 
 namespace hotline::cli {
@@ -22,7 +22,8 @@ class Evlist : public Command {
            };
   }
 
-  int run(std::span<const std::string> /*operands*/) override {
+  int run(std::span<const std::string> operands) override {
+    input_.take_operands(operands);
     Progress progress;
     Output out = Output::standard();
     text::write_event_list(input_.recording(progress), input_.events(progress), detail_, out);
@@ -39,7 +40,8 @@ class Evlist : public Command {
 }  // namespace
 
 CommandEntry evlist_command() {
-  return {"evlist", "List a recording's events", Operands::None, "", make_command<Evlist>};
+  return {"evlist", "List a recording's events", Operands::Anywhere, "[FILE]",
+          make_command<Evlist>};
 }
 
 }  // namespace hotline::cli

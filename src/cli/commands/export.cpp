@@ -2,15 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-
-#include "analysis/single_stacks.h"
+#include "analysis/stacks/single_stacks.h"
 #include "base/output_file.h"
 #include "cli/commands.h"
-#include "cli/filter_options.h"
-#include "cli/recording_list.h"
-#include "cli/timeline_input.h"
-#include "text/alignment.h"
+#include "cli/common_options.h"
+#include "cli/input/filter_options.h"
+#include "cli/input/recording_list.h"
+#include "cli/input/same_file.h"
+#include "cli/input/timeline_input.h"
+#include "text/clock_alignment.h"
 
 namespace hotline::cli {
 namespace {
@@ -33,16 +33,10 @@ class ExportCommand : public Command {
                                                              {"tables", Format::Tables}})},
                {"-o, --output PATH", "The file, or for tables the folder; - is standard output",
                 store_text(path_)},
-               {"--inline", "Inlined functions are frames (the default)", set(view_.inlines)},
-               {"--no-inline", "Only real functions are", set(view_.inlines, false)},
-               {"--max-stack N", "Read at most N frames of a stack, from the leaf",
-                [this](std::string_view value) {
-                  view_.max_depth = std::max(1U, number_value<uint32_t>(value));
-                }},
                {"--max-slices N", "trace: keep the longest N inner calls (default 1000000)",
                 store_number(most_slices_)},
            } +
-           inputs_.options() + filter_.options() + logs_.gpu_options();
+           stack_view_options(view_) + inputs_.options() + filter_.options() + logs_.gpu_options();
   }
 
   int run(std::span<const std::string> operands) override {
@@ -68,16 +62,6 @@ class ExportCommand : public Command {
     return inputs_.paths().empty() ? "perf.data" : inputs_.paths()[input];
   }
 
-  static bool selects_some(const analysis::Selection& selection) {
-    return std::ranges::any_of(analysis::weigh_events(selection),
-                               [](const auto& event) { return event.selected.samples > 0; });
-  }
-
-  static std::string why_empty(const Profile& profile, const analysis::Filter& filter) {
-    return profile.samples.size() == 0 ? "the recording has no samples"
-                                       : explain_empty_selection(profile, filter);
-  }
-
   // One recording at a time, so that memory does not grow with their number.
   void export_tables() {
     if (path_ == "-") fail_usage("tables are a folder, and cannot go to standard output");
@@ -85,8 +69,8 @@ class ExportCommand : public Command {
       const Profile profile = inputs_.load(input, wanted(), progress_);
       const analysis::Filter filter = filter_.filter(profile);
       const analysis::Selection selection(profile, filter);
-      if (!selects_some(selection))
-        notes_.push_back(name_of(input) + ": " + why_empty(profile, filter));
+      if (selection.is_empty())
+        notes_.push_back(name_of(input) + ": " + explain_empty_selection(profile, filter));
       progress_.stage("writing the tables");
       exports::write_tables({selection, analysis::event_sets(selection), view_, name_of(input)},
                             path_);
@@ -95,6 +79,7 @@ class ExportCommand : public Command {
   }
 
   void export_file() {
+    refuse_repeats(inputs_.paths());
     inputs_.refuse_to_replace(path_);
     if (logs_.reads(path_)) fail_usage("the output would replace {}, which it is made from", path_);
     OutputFile file(path_);
@@ -108,15 +93,14 @@ class ExportCommand : public Command {
         analysis::event_sets(analysis::Selection(profile, filter));
     if (format_ != Format::Pprof && !events.empty()) keep_first_event(profile, events, filter);
     const analysis::Selection selection(profile, filter);
-    if (!selects_some(selection)) fail("{}", why_empty(profile, filter));
+    if (selection.is_empty()) fail("{}", explain_empty_selection(profile, filter));
     if ((format_ == Format::Trace || format_ == Format::Firefox) &&
         !profile.events[events[0].events[0]].has_time) {
       fail("this format is a timeline, and the samples do not tell their time; record with -T");
     }
     out.is_file() ? progress_.stage("writing") : progress_.finish();
-    const std::string title = inputs_.size() == 1
-                                  ? std::filesystem::path(name_of(0)).filename().string()
-                                  : fmt::format("{} recordings", inputs_.size());
+    const std::string title =
+        inputs_.size() == 1 ? file_name(name_of(0)) : fmt::format("{} recordings", inputs_.size());
     write({selection, events, view_, title}, out);
     file.publish();
   }

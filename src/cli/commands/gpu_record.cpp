@@ -4,6 +4,7 @@
 
 #include "base/output.h"
 #include "cli/commands.h"
+#include "cli/common_options.h"
 #include "cli/gpu_options.h"
 #include "gpu/record/recorder.h"
 #include "host/stop_signals.h"
@@ -46,9 +47,7 @@ class GpuRecord : public Command {
         {"-o, --output FILE", "Default: i915_perf.record or xe_perf.record",
          store_text(recorder_.path)},
         {"-k, --cpu-clock CLOCK", "mono (default), mono_raw or boot",
-         store_choice(recorder_.clock, {{"mono", CLOCK_MONOTONIC},
-                                        {"mono_raw", CLOCK_MONOTONIC_RAW},
-                                        {"boot", CLOCK_BOOTTIME}})},
+         store_oa_clock(recorder_.clock)},
         {"-s, --size KB", "Keep only the newest records, in a ring of this size",
          [&](std::string_view value) {
            recorder_.ring_bytes =

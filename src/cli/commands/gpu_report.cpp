@@ -1,7 +1,8 @@
 #include "base/output.h"
 #include "cli/commands.h"
+#include "cli/common_options.h"
 #include "cli/gpu_options.h"
-#include "cli/recording_input.h"
+#include "cli/input/recording_input.h"
 #include "gpu/file_kind.h"
 #include "gpu/logs/log.h"
 #include "text/gpu/activity_summary.h"
@@ -37,7 +38,7 @@ class GpuReport : public Command {
                {"-r, --reports", "Also show each OA report's reason and counters",
                 set(with_reports_)},
                {"--summary", "Show totals for each context, with units", set(is_summary_)},
-               gpu_format_option(format_),
+               format_option(format_),
            } +
            gpu_read_options(read_);
   }
@@ -59,7 +60,7 @@ class GpuReport : public Command {
   std::vector<std::string> report_counters(const InputFile& file, Output& out) const {
     const gpu::oa::Report report(file, read_.metrics_folder);
     const bool is_list = counters_ == "list";
-    const bool is_bare = format_ == text::GpuFormat::Text && !is_summary_;
+    const bool is_bare = format_ == text::Format::Text && !is_summary_;
     const auto chosen =
         report.counters.select(is_list ? "all" : counters_.value_or(is_bare ? "" : "all"));
     const text::OaView view{report, chosen, format_};
@@ -90,7 +91,7 @@ class GpuReport : public Command {
   std::optional<std::string> counters_;
   bool with_reports_ = false;
   bool is_summary_ = false;
-  text::GpuFormat format_ = text::GpuFormat::Text;
+  text::Format format_ = text::Format::Text;
   gpu::ReadOptions read_;
 };
 

@@ -4,6 +4,7 @@
 #include "base/printable.h"
 #include "cli/browser/browse.h"
 #include "cli/commands.h"
+#include "cli/common_options.h"
 #include "cli/gpu_options.h"
 #include "gpu/live/monitor.h"
 #include "host/stop_signals.h"
@@ -13,7 +14,7 @@
 namespace hotline::cli {
 namespace {
 
-using text::GpuFormat;
+using text::Format;
 
 class GpuTop : public Command {
  public:
@@ -22,9 +23,9 @@ class GpuTop : public Command {
         {"-s, --interval TIME", "The period, in milliseconds or with a unit (default 1000)",
          [&](std::string_view value) { period_ = length_of_time(value, gpu::kMillisecond); }},
         {"-n, --count N", "Stop after N periods", store_number(count_)},
-        gpu_format_option(format_),
-        {"-J, --json", "Write a line of JSON for each period", set(format_, GpuFormat::Json)},
-        {"-c, --csv", "Write a row of CSV for each figure", set(format_, GpuFormat::Csv)},
+        format_option(format_),
+        {"-J, --json", "Write a line of JSON for each period", set(format_, Format::Json)},
+        {"-c, --csv", "Write a row of CSV for each figure", set(format_, Format::Csv)},
         {"-l, --lines", "Write text, also on a terminal", already_so()},
         {"--stdio", "The same", already_so()},
         {"-o, --output FILE", "Write here, not to standard output", store_text(path_)},
@@ -80,7 +81,7 @@ class GpuTop : public Command {
   host::System system_;
   Time period_ = kNanosPerSecond;
   std::optional<uint64_t> count_;
-  GpuFormat format_ = GpuFormat::Text;
+  Format format_ = Format::Text;
   bool lists_ = false;
   std::string path_ = "-";
   std::string device_;

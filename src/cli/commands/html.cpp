@@ -1,9 +1,9 @@
 #include "base/output.h"
 #include "cli/commands.h"
+#include "cli/input/recording_input.h"
+#include "cli/input/timeline_input.h"
 #include "cli/page_writer.h"
-#include "cli/recording_input.h"
-#include "cli/timeline_input.h"
-#include "text/alignment.h"
+#include "text/clock_alignment.h"
 
 namespace hotline::cli {
 namespace {
@@ -19,14 +19,16 @@ class HtmlCommand : public Command {
            page_option_table(page_) + logs_.gpu_options();
   }
 
-  int run(std::span<const std::string> /*operands*/) override {
+  int run(std::span<const std::string> operands) override {
+    input_.take_operands(operands);
     if (input_.reads(page_.path) || logs_.reads(page_.path)) {
       fail_usage("the page would replace {}, which it is made from", page_.path);
     }
     // Beside other files, a perf.data that merely lies here may be from any other run.
     const bool has_recording = input_.was_named() || !logs_.has_files();
     Progress progress;
-    const Profile profile = has_recording ? input_.load(page_load_options(), progress) : Profile();
+    const Profile profile =
+        has_recording ? input_.load(page_load_options(page_), progress) : Profile();
     const analysis::Timeline timeline = logs_.load(profile, progress);
     if (page_.title.empty() && profile.origin.command.empty() && input_.path()) {
       page_.title = file_name(*input_.path());
@@ -52,6 +54,8 @@ class HtmlCommand : public Command {
 CommandEntry html_command() {
   return {.name = "html",
           .summary = "Write one offline page, from GPU load to instructions",
+          .operands = Operands::Anywhere,
+          .operand_usage = "[FILE]",
           .make = make_command<HtmlCommand>};
 }
 

@@ -2,16 +2,17 @@
 
 #include "base/output.h"
 #include "cli/commands.h"
+#include "cli/common_options.h"
 #include "events/catalog.h"
 #include "events/listing.h"
-#include "text/stat/event_list.h"
-#include "text/stat/stat_style.h"
+#include "text/format.h"
+#include "text/listed_events.h"
 
 namespace hotline::cli {
 namespace {
 
+using text::Format;
 using text::ListDetail;
-using text::StatFormat;
 
 class List : public Command {
  public:
@@ -22,11 +23,8 @@ class List : public Command {
         {"--details", "Also show encodings and expressions", set(detail_, ListDetail::Encodings)},
         {"--metric-table PATH", "More metrics and events: a JSON file of perf's, or a folder",
          append_text(tables_)},
-        {"--format FORMAT", "text, json or csv",
-         store_choice(
-             format_,
-             {{"text", StatFormat::Human}, {"json", StatFormat::Json}, {"csv", StatFormat::Csv}})},
-        {"-j, --json", "The same as --format json", set(format_, StatFormat::Json)},
+        format_option(format_),
+        {"-j, --json", "The same as --format json", set(format_, Format::Json)},
     };
   }
 
@@ -35,9 +33,7 @@ class List : public Command {
     const events::Listing listing =
         events::list_events(system, events::read_metric_tables(tables_), words);
     Output out = Output::standard();
-    if (format_ == StatFormat::Human) text::write_event_list(listing.events, detail_, out);
-    if (format_ == StatFormat::Json) text::write_event_list_json(listing.events, out);
-    if (format_ == StatFormat::Csv) text::write_event_list_csv(listing.events, out);
+    text::write_listed_events(listing.events, format_, detail_, out);
     out.finish();
     for (const std::string& note : listing.notes) tell_user(note);
     if (listing.events.empty() && listing.notes.empty()) {
@@ -49,7 +45,7 @@ class List : public Command {
 
  private:
   ListDetail detail_ = ListDetail::Descriptions;
-  StatFormat format_ = StatFormat::Human;
+  Format format_ = Format::Text;
   std::vector<std::string> tables_;
 };
 

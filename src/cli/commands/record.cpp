@@ -1,7 +1,8 @@
+#include "base/counted.h"
 #include "base/output.h"
 #include "capture/sampling/setup/plan.h"
+#include "cli/capture/recorder_options.h"
 #include "cli/commands.h"
-#include "cli/recorder_options.h"
 
 namespace hotline::cli {
 namespace {
@@ -54,8 +55,7 @@ class Record final : public Command {
     if (totals.lost_samples > 0) {
       flaws += fmt::format("; samples lost: {} (lower -F, or raise -m)", totals.lost_samples);
     }
-    tell_user(fmt::format("wrote {} sample{} to {} ({:.3f} MB){}", totals.samples,
-                          totals.samples == 1 ? "" : "s",
+    tell_user(fmt::format("wrote {} to {} ({:.3f} MB){}", counted(totals.samples, "sample"),
                           options_.path == "-" ? "standard output" : options_.path,
                           static_cast<double>(totals.bytes) / 1e6, flaws));
   }

@@ -1,13 +1,15 @@
 #include "text/report/report.h"
 
 #include "analysis/event_sets.h"
-#include "cli/branch_report.h"
 #include "cli/browser/browse.h"
 #include "cli/commands.h"
-#include "cli/filter_options.h"
-#include "cli/gpu_idle_report.h"
-#include "cli/recording_list.h"
-#include "cli/report_options.h"
+#include "cli/input/filter_options.h"
+#include "cli/input/recording_list.h"
+#include "cli/input/same_file.h"
+#include "cli/report/branch_report.h"
+#include "cli/report/gpu_idle_report.h"
+#include "cli/report/report_options.h"
+#include "text/branches/total_cycles.h"
 #include "text/recording/header.h"
 #include "text/recording/record_stats.h"
 
@@ -36,8 +38,9 @@ class ReportCommand : public Command {
 
   int run(std::span<const std::string> operands) override {
     inputs_.add(operands);
+    refuse_repeats(inputs_.paths());
     const ReportFormat format = report_.plan(false).format;
-    if (mode_ != Mode::GpuIdle) gpu_idle_.refuse_options();
+    if (mode_ != Mode::GpuIdle) gpu_idle_.refuse_options(screen_);
     if (format != ReportFormat::Text &&
         (shows_header_ || mode_ == Mode::Header || mode_ == Mode::Stats)) {
       fail_usage("--header, --header-only and --stats need --format text");
@@ -88,9 +91,7 @@ class ReportCommand : public Command {
                           : plan.branches == BranchView::TotalCycles
                               ? write_paths(profile, filter, plan)
                               : write_tables(profile, filter, plan, verdict);
-    if (profile.samples.size() == 0) {
-      notes_.emplace_back("the recording has no samples");
-    } else if (!has_rows) {
+    if (!has_rows) {
       notes_.push_back(explain_empty_report(profile, filter, plan));
     } else if (!has_stacks && plan.branches != BranchView::History &&
                (report_.asks_for_graphs() || plan.format == ReportFormat::Folded)) {
@@ -133,7 +134,7 @@ class ReportCommand : public Command {
     const analysis::PathRanking ranking =
         analysis::rank_paths(profile, filter, inputs_[0].binaries(), plan.query.min_percent);
     begin_writing();
-    write_total_cycles(profile, ranking, plan, out_);
+    text::write_total_cycles(profile, ranking, usual_format(plan.format), plan.style, out_);
     return !ranking.paths.empty();
   }
 

@@ -8,12 +8,12 @@
 #include "analysis/gpu_idle/gpu_idle.h"
 #include "base/closed_pipe.h"
 #include "base/output_file.h"
+#include "cli/capture/recorder_options.h"
 #include "cli/commands.h"
+#include "cli/input/recording_input.h"
 #include "cli/page_writer.h"
-#include "cli/recorder_options.h"
-#include "cli/recording_input.h"
 #include "host/permissions.h"
-#include "text/gpu_idle.h"
+#include "text/gpu_idle/gpu_idle.h"
 #include "text/overview.h"
 
 namespace hotline::cli {
@@ -90,7 +90,7 @@ class Run final : public Command {
     Progress progress;
     RecordingInput input;
     input.set_path(recorder_.path);
-    const Profile profile = input.load(page_load_options(), progress);
+    const Profile profile = input.load(page_load_options(page_), progress);
     const analysis::Timeline timeline = analysis::make_timeline(profile, {});
     const WrittenPage page = write_page(profile, input.binaries(), timeline, page_, progress);
 

@@ -1,8 +1,9 @@
 #include "text/script/script.h"
 
 #include "cli/commands.h"
-#include "cli/filter_options.h"
-#include "cli/recording_input.h"
+#include "cli/common_options.h"
+#include "cli/input/filter_options.h"
+#include "cli/input/recording_input.h"
 #include "symbols/binaries.h"
 #include "text/recording/header.h"
 #include "text/verdict.h"
@@ -49,8 +50,10 @@ class Script : public Command {
                {"--ns", "Show nanoseconds", set(text_.nanoseconds)},
                {"--max-stack N", "Show at most N frames of a stack", store_number(text_.max_stack)},
                {"-G, --hide-call-graph", "Show no stacks", set(text_.shows_stacks, false)},
-               {"--inline", "Show inlined functions in stacks (default)", set(text_.inlines)},
-               {"--no-inline", "Leave them out", set(text_.inlines, false)},
+           } +
+           inline_options(text_.inlines) +
+           OptionTable{
+
                {"--no-itrace", "Do not decode hardware traces (always so)", already_so()},
                {"--show-mmap-events", "Show mappings", set(text_.shows_mappings)},
                {"--show-task-events", "Show forks, exits and renames", set(text_.shows_tasks)},
@@ -61,7 +64,8 @@ class Script : public Command {
            };
   }
 
-  int run(std::span<const std::string> /*operands*/) override {
+  int run(std::span<const std::string> operands) override {
+    input_.take_operands(operands);
     Progress progress;
     Output out = Output::standard();
     const perfdata::Recording& recording = input_.recording(progress);
@@ -103,13 +107,7 @@ class Script : public Command {
     const analysis::Selection selection(profile, filter);
     text::write_script(selection, text_, out, progress);
     progress.finish();
-    const auto is_selected = [&](size_t row) { return selection.contains(row); };
-    if (profile.samples.size() == 0) {
-      tell_user("the recording has no samples");
-    } else if (std::ranges::none_of(std::views::iota(size_t{0}, profile.samples.size()),
-                                    is_selected)) {
-      tell_user(explain_empty_selection(profile, filter));
-    }
+    if (selection.is_empty()) tell_user(explain_empty_selection(profile, filter));
     for (const std::string& line : text::verdict_lines(profile)) tell_user(line);
   }
 
@@ -125,7 +123,7 @@ class Script : public Command {
 }  // namespace
 
 CommandEntry script_command() {
-  return {"script", "Print every sample", Operands::None, "", make_command<Script>};
+  return {"script", "Print every sample", Operands::Anywhere, "[FILE]", make_command<Script>};
 }
 
 }  // namespace hotline::cli

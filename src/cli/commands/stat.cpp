@@ -1,5 +1,5 @@
 #include "cli/commands.h"
-#include "cli/recording_input.h"
+#include "cli/input/recording_input.h"
 #include "cli/stat/live_counting.h"
 #include "cli/stat/recorded_counts.h"
 
@@ -29,10 +29,12 @@ class Stat : public Command {
     if (job_ == Job::Count && !operands.empty() &&
         (operands[0] == "record" || operands[0] == "report")) {
       job_ = operands[0] == "record" ? Job::Record : Job::Report;
-      return run(parse_options(options(), job_ == Job::Record ? Operands::Workload : Operands::None,
+      return run(parse_options(options(),
+                               job_ == Job::Record ? Operands::Workload : Operands::Anywhere,
                                operands.subspan(1)));
     }
     if (job_ == Job::Report) {
+      input_.take_operands(operands);
       Progress progress;
       const perfdata::Recording& recording = input_.recording(progress);
       progress.finish();
@@ -71,7 +73,7 @@ CommandEntry stat_record_command() {
 }
 
 CommandEntry stat_report_command() {
-  return {"stat report", "Show saved counts, summed in any way", Operands::None, "",
+  return {"stat report", "Show saved counts, summed in any way", Operands::Anywhere, "[FILE]",
           make_stat<Job::Report>};
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/output_rows.h"
 #include "cli/stat/count_view.h"
 #include "cli/stat/stat_output.h"
 #include "ingest/counts/count_recording.h"
@@ -39,13 +40,11 @@ std::vector<events::ChosenMetric> choose_metrics(const StatOptions& options,
 
 void write_intervals(const ingest::CountRecording& counts, const CountView& view, Output& out) {
   const size_t rounds = kSitesInPiece / counts.set().sites.size() + 1;
-  out.write_pieces(
-      (counts.round_count() + rounds - 1) / rounds, [&](size_t piece, TextBuffer& text) {
-        size_t number = piece * rounds;
-        counts.read_intervals(
-            number, std::min(number + rounds, counts.round_count()),
-            [&](events::Round round) { view.write_interval(std::move(round), number++, text); });
-      });
+  write_rows(out, counts.round_count(), rounds, [&](size_t number, size_t end, TextBuffer& text) {
+    counts.read_intervals(number, end, [&](events::Round round) {
+      view.write_interval(std::move(round), number++, text);
+    });
+  });
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "cli/stat/stat_options.h"
 
-#include "cli/target_options.h"
+#include "cli/capture/target_options.h"
+#include "cli/common_options.h"
 
 namespace hotline::cli {
 namespace {
@@ -89,24 +90,24 @@ OptionTable mode_options(std::optional<events::Aggregation>& aggregation) {
 }
 
 OptionTable format_options(text::StatStyle& style) {
-  const auto choose = [&style](text::StatFormat format) {
-    if (style.format != text::StatFormat::Human && style.format != format)
+  const auto choose = [&style](text::Format format) {
+    if (style.format != text::Format::Text && style.format != format)
       fail_usage("-x and -j exclude each other");
     style.format = format;
   };
   const auto store_separator = [&style, choose](std::string_view separator) {
     if (separator.empty()) fail_usage("the separator is empty");
-    choose(text::StatFormat::Csv);
-    style.separator = separator == "\\t" ? "\t" : separator;
+    choose(text::Format::Csv);
+    style.separator = separator_value(separator);
   };
   return {
       {"-x, --field-separator SEP", "Print CSV with this separator", store_separator},
       {"-j, --json-output", "Print a JSON object on each line",
-       [choose](std::string_view) { choose(text::StatFormat::Json); }},
+       [choose](std::string_view) { choose(text::Format::Json); }},
       {"--format FORMAT", "text, csv (as -x,) or json (as -j)",
-       store_choice(style.format, {{"text", text::StatFormat::Human},
-                                   {"csv", text::StatFormat::Csv},
-                                   {"json", text::StatFormat::Json}})},
+       store_choice(style.format, {{"text", text::Format::Text},
+                                   {"csv", text::Format::Csv},
+                                   {"json", text::Format::Json}})},
       {"--metric-only", "Print metrics in columns, and no counts", set(style.metric_only)},
       {"-B, --big-num", "Put commas between thousands", set(style.big_numbers)},
       {"--no-big-num", "Do not (the default)", set(style.big_numbers, false)},

@@ -44,13 +44,13 @@ Output& StatOutput::text() {
   if (!file_) return *text_;
   if (!options_.append)
     std::ignore = ::ftruncate(descriptor_, 0);  // A pipe or device has nothing to lose.
-  if (options_.style.format != text::StatFormat::Json)
+  if (options_.style.format != text::Format::Json)
     text_->format("# started on {}\n\n", local_time_now());
   return *text_;
 }
 
 void StatOutput::tell(std::string_view note) const {
-  const bool is_parsed = options_.style.format != text::StatFormat::Human &&
+  const bool is_parsed = options_.style.format != text::Format::Text &&
                          descriptor_ == STDERR_FILENO && ::isatty(STDERR_FILENO) == 0;
   if (!is_parsed || options_.verbose) tell_user(note);
 }

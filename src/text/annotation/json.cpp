@@ -1,4 +1,5 @@
-#include "base/json_writer.h"
+#include "base/json_arrays.h"
+#include "base/utf8.h"
 #include "text/annotation/data.h"
 
 namespace hotline::text {
@@ -27,7 +28,7 @@ class AnnotationJson {
     }
     put_weights({.is_global = true, .counts_samples = style_.share.counts_samples},
                 [&](size_t event) { return annotation_.events[event].in_function; });
-    put_array("event_names", annotation_.events, [&](auto& event) { json_.value(event.name); });
+    write_values(json_, "event_names", annotation_.events, &analysis::AnnotatedEvent::name);
     put_pace(annotation_.pace);
     json_.field("coverage", annotation_.coverage);
     const bool has_paths = annotation_.branches == analysis::BranchDetail::Paths;
@@ -35,33 +36,22 @@ class AnnotationJson {
                 has_paths ? std::optional(annotation_.dropped_paths) : std::nullopt);
     put_sources("newer_sources", &analysis::DoubtedSource::is_newer);
     put_sources("withheld_sources", &analysis::DoubtedSource::is_withheld);
-    put_objects("instructions", std::views::iota(size_t{0}, annotation_.instructions.size()),
-                [&](size_t index) { put_instruction(index); });
-    put_objects("paths", annotation_.paths, [&](auto& path) { put_path(path); });
-    put_objects("loops", annotation_.loops, [&](auto& loop) { put_loop(loop); });
-    put_objects("sources", annotation_.sources, [&](auto& chain) { put_chain(chain); });
+    write_objects(json_, "instructions",
+                  std::views::iota(size_t{0}, annotation_.instructions.size()),
+                  [&](size_t index) { put_instruction(index); });
+    write_objects(json_, "paths", annotation_.paths, [&](auto& path) { put_path(path); });
+    write_objects(json_, "loops", annotation_.loops, [&](auto& loop) { put_loop(loop); });
+    write_objects(json_, "sources", annotation_.sources, [&](auto& chain) { put_chain(chain); });
     json_.end_object();
   }
 
  private:
   void put_sources(std::string_view key, bool (analysis::DoubtedSource::*is_wanted)() const) {
-    put_array(key, annotation_.doubted_sources, [&](const auto& source) {
+    json_.key(key).begin_array();
+    for (const analysis::DoubtedSource& source : annotation_.doubted_sources) {
       if ((source.*is_wanted)()) json_.value(source.file);
-    });
-  }
-
-  void put_array(std::string_view name, const auto& items, auto put_item) {
-    json_.key(name).begin_array();
-    for (const auto& item : items) put_item(item);
+    }
     json_.end_array();
-  }
-
-  void put_objects(std::string_view name, const auto& items, auto put_fields) {
-    put_array(name, items, [&](const auto& item) {
-      json_.begin_object();
-      put_fields(item);
-      json_.end_object();
-    });
   }
 
   void put_address(std::string_view name, ElfAddress address) {
@@ -81,7 +71,7 @@ class AnnotationJson {
     };
     put_weight(0);
     const size_t events = annotation_.events.size();
-    if (events > 1) put_objects("events", std::views::iota(size_t{0}, events), put_weight);
+    if (events > 1) write_objects(json_, "events", std::views::iota(size_t{0}, events), put_weight);
   }
 
   void put_pace(const analysis::Pace& pace) {
@@ -136,7 +126,7 @@ class AnnotationJson {
     json_.field("taken", taken.entries);
     json_.field("taken_rate", flow.taken_rate);
     json_.field("mispredicted_rate", taken.mispredicted_rate());
-    put_objects("destinations", flow.site.destinations, [&](const auto& destination) {
+    write_objects(json_, "destinations", flow.site.destinations, [&](const auto& destination) {
       const Location& location = profile_.locations[destination.to];
       const Function& function = profile_.functions[location.function];
       json_.field("function", function.name);
@@ -174,10 +164,10 @@ class AnnotationJson {
   }
 
   void put_chain(const analysis::SourceChain& chain) {
-    put_objects("chain", chain, [&](const analysis::SourceLevel& level) {
+    write_objects(json_, "chain", chain, [&](const analysis::SourceLevel& level) {
       json_.field("function", level.function);
       put_place(level);
-      if (!level.text.empty()) json_.field("text", level.text.substr(0, kLongestSourceLine));
+      if (!level.text.empty()) json_.field("text", cut_to(level.text, kLongestSourceLine));
     });
   }
 

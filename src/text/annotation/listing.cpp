@@ -1,8 +1,9 @@
 #include "text/annotation/listing.h"
 
-#include "analysis/annotation/lookup.h"
 #include "analysis/annotation/source_changes.h"
+#include "analysis/short_names.h"
 #include "base/printable.h"
+#include "base/utf8.h"
 #include "base/words.h"
 #include "text/annotation/summaries.h"
 
@@ -172,7 +173,7 @@ class Listing {
       out_.put(')');
     }
     const std::string_view whole = trim(level.text);
-    std::string text(whole.substr(0, kLongestSourceLine));
+    std::string text(cut_to(whole, kLongestSourceLine));
     std::ranges::replace(text, '\t', ' ');
     if (!text.empty()) out_.put("  ");
     out_.put(printable(text));

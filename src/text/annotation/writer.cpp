@@ -30,10 +30,10 @@ std::vector<size_t> piece_starts(const Profile& profile, std::span<const Functio
 }  // namespace
 
 void write_annotations(Output& out, const Profile& profile, const analysis::Annotator& annotator,
-                       std::span<const FunctionId> functions, AnnotationFormat format,
+                       std::span<const FunctionId> functions, Format format,
                        const AnnotationStyle& style) {
-  if (format == AnnotationFormat::Json) out.put("{\"functions\":[");
-  if (format == AnnotationFormat::Csv) put_annotation_csv_heading(out);
+  if (format == Format::Json) out.put("{\"functions\":[");
+  if (format == Format::Csv) put_annotation_csv_heading(out);
   const std::vector<size_t> starts = piece_starts(profile, functions);
   out.write_pieces(starts.size() - 1, [&](size_t piece, TextBuffer& text) {
     const auto some = functions.subspan(starts[piece], starts[piece + 1] - starts[piece]);
@@ -42,9 +42,9 @@ void write_annotations(Output& out, const Profile& profile, const analysis::Anno
         fail("cannot annotate {}: {}", profile.functions[annotation.function].name,
              annotation.problem);
       }
-      if (format == AnnotationFormat::Text) {
+      if (format == Format::Text) {
         put_annotation(text, profile, annotation, style);
-      } else if (format == AnnotationFormat::Csv) {
+      } else if (format == Format::Csv) {
         put_annotation_csv(text, profile, annotation, style);
       } else {
         text.put(annotation.function == functions.front() ? "\n" : ",\n");
@@ -52,7 +52,7 @@ void write_annotations(Output& out, const Profile& profile, const analysis::Anno
       }
     }
   });
-  if (format == AnnotationFormat::Json) out.put("\n]}\n");
+  if (format == Format::Json) out.put("\n]}\n");
 }
 
 }  // namespace hotline::text

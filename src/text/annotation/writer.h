@@ -8,14 +8,13 @@
 #include "analysis/annotation/annotator.h"
 #include "base/output.h"
 #include "text/annotation/style.h"
+#include "text/format.h"
 
 namespace hotline::text {
 
-enum class AnnotationFormat : uint8_t { Text, Json, Csv };
-
 // JSON and CSV are whole documents, so call it once for those.
 void write_annotations(Output& out, const Profile& profile, const analysis::Annotator& annotator,
-                       std::span<const FunctionId> functions, AnnotationFormat format,
+                       std::span<const FunctionId> functions, Format format,
                        const AnnotationStyle& style);
 
 }  // namespace hotline::text

@@ -1,6 +1,6 @@
 #include "text/branches/total_cycles.h"
 
-#include "base/json_writer.h"
+#include "base/json_arrays.h"
 #include "base/printable.h"
 #include "text/annotation/columns.h"
 #include "text/branches/labels.h"
@@ -31,10 +31,8 @@ void path_fields(const Profile& profile, const RankedPath& ranked, const LabelSt
   field("ipc", path.pace().ipc());
 }
 
-}  // namespace
-
-void write_total_cycles_text(const Profile& profile, const PathRanking& ranking,
-                             const ReportStyle& style, Output& out) {
+void write_text(const Profile& profile, const PathRanking& ranking, const ReportStyle& style,
+                Output& out) {
   std::vector<TextColumn> columns;
   const auto add = [&](std::string title, Align align, auto put_cell) {
     const auto cell = [&, put_cell](size_t row, TextBuffer& text) {
@@ -75,38 +73,36 @@ void write_total_cycles_text(const Profile& profile, const PathRanking& ranking,
   table.write_rows(out);
 }
 
-void write_total_cycles_json(const Profile& profile, const PathRanking& ranking,
-                             const ReportStyle& style, Output& out) {
+void write_json(const Profile& profile, const PathRanking& ranking, const ReportStyle& style,
+                Output& out) {
   JsonWriter json(out);
   json.begin_object();
   json.field("cycles", ranking.cycles);
   json.field("dropped_paths", ranking.dropped);
-  json.key("paths").begin_array();
-  for (const RankedPath& ranked : ranking.paths) {
-    json.begin_object();
-    path_fields(profile, ranked, style.labels,
-                [&](std::string_view name, const auto& value) { json.field(name, value); });
-    json.end_object();
+  write_objects(json, "paths", ranking.paths, [&](const RankedPath& ranked) {
+    path_fields(profile, ranked, style.labels, field_writer(json));
     out.flush_if_full();
-  }
-  json.end_array();
+  });
   json.end_object();
   out.put('\n');
 }
 
-void write_total_cycles_csv(const Profile& profile, const PathRanking& ranking,
-                            const ReportStyle& style, Output& out) {
-  const auto put_line = [&](const RankedPath& ranked, bool is_heading) {
-    path_fields(profile, ranked, style.labels, [&](std::string_view name, const auto& value) {
-      is_heading ? out.put(name) : put_csv(out, value);
-      out.put(',');
-    });
-    out.truncate(out.size() - 1);
-    out.put('\n');
+void write_csv(const Profile& profile, const PathRanking& ranking, const ReportStyle& style,
+               Output& out) {
+  for (const RankedPath& ranked : ranking.paths) {
+    const auto fields = [&](auto field) { path_fields(profile, ranked, style.labels, field); };
+    if (&ranked == ranking.paths.data() && !style.is_quiet) put_csv_names(out, fields);
+    put_csv_values(out, fields);
     out.flush_if_full();
-  };
-  if (!ranking.paths.empty() && !style.is_quiet) put_line(ranking.paths.front(), true);
-  for (const RankedPath& ranked : ranking.paths) put_line(ranked, false);
+  }
+}
+
+}  // namespace
+
+void write_total_cycles(const Profile& profile, const analysis::PathRanking& ranking, Format format,
+                        const ReportStyle& style, Output& out) {
+  if (format == Format::Text) return write_text(profile, ranking, style, out);
+  (format == Format::Json ? write_json : write_csv)(profile, ranking, style, out);
 }
 
 }  // namespace hotline::text

@@ -3,15 +3,12 @@
 
 #include "analysis/branches/ranking.h"
 #include "base/output.h"
+#include "text/format.h"
 #include "text/report/style.h"
 
 namespace hotline::text {
 
-void write_total_cycles_text(const Profile& profile, const analysis::PathRanking& ranking,
-                             const ReportStyle& style, Output& out);
-void write_total_cycles_json(const Profile& profile, const analysis::PathRanking& ranking,
-                             const ReportStyle& style, Output& out);
-void write_total_cycles_csv(const Profile& profile, const analysis::PathRanking& ranking,
-                            const ReportStyle& style, Output& out);
+void write_total_cycles(const Profile& profile, const analysis::PathRanking& ranking, Format format,
+                        const ReportStyle& style, Output& out);
 
 }  // namespace hotline::text

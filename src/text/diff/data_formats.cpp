@@ -1,7 +1,8 @@
 // JSON and CSV, which have the same fields.
 #include <cmath>
 
-#include "base/json_writer.h"
+#include "base/json_arrays.h"
+#include "base/output_rows.h"
 #include "text/csv.h"
 #include "text/diff/diff.h"
 
@@ -67,12 +68,9 @@ void fields_of(const Diff& diff, const PathChange& path, Field field) {
 
 template <typename Row, typename Render>
 void write_each(const std::vector<Row>& rows, Output& out, Render render) {
-  out.write_pieces((rows.size() + kRowsPerPiece - 1) / kRowsPerPiece,
-                   [&](size_t piece, TextBuffer& text) {
-                     const size_t end = std::min(rows.size(), (piece + 1) * kRowsPerPiece);
-                     for (size_t row = piece * kRowsPerPiece; row < end; ++row)
-                       render(rows[row], text);
-                   });
+  write_rows(out, rows.size(), kRowsPerPiece, [&](size_t begin, size_t end, TextBuffer& text) {
+    for (size_t row = begin; row < end; ++row) render(rows[row], text);
+  });
 }
 
 template <typename Row>
@@ -81,24 +79,19 @@ void write_json_rows(const Diff& diff, const std::vector<Row>& rows, Output& out
     text.put(&row == rows.data() ? "\n" : ",\n");
     JsonWriter json(text);
     json.begin_object();
-    fields_of(diff, row,
-              [&](std::string_view name, const auto& value) { json.field(name, value); });
+    fields_of(diff, row, field_writer(json));
     json.end_object();
   });
 }
 
 template <typename Row>
 void write_csv_rows(const Diff& diff, const std::vector<Row>& rows, Output& out) {
-  const auto put_line = [&](const Row& row, bool is_heading, TextBuffer& text) {
-    fields_of(diff, row, [&](std::string_view name, const auto& value) {
-      is_heading ? text.put(name) : put_csv(text, value);
-      text.put(',');
-    });
-    text.truncate(text.size() - 1);
-    text.put('\n');
+  const auto fields = [&](const Row& row) {
+    return [&](auto field) { fields_of(diff, row, field); };
   };
-  if (!rows.empty() && !diff.style.is_quiet) put_line(rows[0], true, out);
-  write_each(rows, out, [&](const Row& row, TextBuffer& text) { put_line(row, false, text); });
+  if (!rows.empty() && !diff.style.is_quiet) put_csv_names(out, fields(rows[0]));
+  write_each(rows, out,
+             [&](const Row& row, TextBuffer& text) { put_csv_values(text, fields(row)); });
 }
 
 }  // namespace
@@ -113,12 +106,9 @@ void write_diff_json(const Diff& diff, std::span<const std::string> warnings, Ou
   json.field("runs_after", comparison.runs_after);
   json.field("noise",
              std::string_view(comparison.has_repeats() ? "between runs" : "sampling only"));
-  json.key("warnings").begin_array();
-  for (const std::string& line : warnings) json.value(line);
-  json.end_array();
+  write_values(json, "warnings", warnings);
   json.key("whole").begin_object();
-  change_fields(comparison.whole,
-                [&](std::string_view name, const auto& value) { json.field(name, value); });
+  change_fields(comparison.whole, field_writer(json));
   json.end_object();
   if (!diff.style.only_paths) {
     json.key("functions").begin_array();

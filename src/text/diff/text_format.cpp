@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/counted.h"
 #include "base/printable.h"
 #include "text/diff/diff.h"
 
@@ -68,8 +69,8 @@ class Section {
     table.write_rows(out);
     const size_t folded = changes_.size() - shown;
     if (style_.is_quiet || folded == 0) return;
-    out.format("# No change beyond noise in {} {}{}{}; --all lists {}.\n", folded,
-               shown > 0 ? "other " : "", noun, folded == 1 ? "" : "s",
+    out.format("# No change beyond noise in {}; --all lists {}.\n",
+               counted(folded, fmt::format("{}{}", shown > 0 ? "other " : "", noun)),
                folded == 1 ? "it" : "them");
   }
 
@@ -89,8 +90,8 @@ std::string title_of(Key key) {
   return key == Key::SourceFile ? "Source File" : "Source:Line";
 }
 
-void write_rows(const Diff& diff, std::vector<const RowChange*> rows, Change RowChange::* cost,
-                std::string_view heading, Output& out) {
+void write_changes(const Diff& diff, std::vector<const RowChange*> rows, Change RowChange::* cost,
+                   std::string_view heading, Output& out) {
   std::erase_if(rows, [&](auto* row) { return (row->*cost).before + (row->*cost).after == 0; });
   std::vector<const Change*> changes;
   changes.reserve(rows.size());
@@ -127,8 +128,8 @@ void write_heading(const Diff& diff, Output& out) {
   const analysis::Comparison& comparison = diff.comparison;
   const Change& whole = comparison.whole;
   const EventUnit unit = diff.event.unit;
-  out.format("# Event '{}': {} run{} before, {} after\n", printable(diff.event.name),
-             comparison.runs_before, comparison.runs_before == 1 ? "" : "s", comparison.runs_after);
+  out.format("# Event '{}': {} before, {} after\n", printable(diff.event.name),
+             counted(comparison.runs_before, "run"), comparison.runs_after);
   out.format("# In all: {} before, {} after, {}: {} ({}){}\n", amount_text(whole.before, unit),
              amount_text(whole.after, unit), ratio_text(whole), change_text(whole.change(), unit),
              interval_text(whole, unit), whole.is_significant() ? "" : ", within noise");
@@ -144,10 +145,10 @@ void write_diff_text(const Diff& diff, Output& out) {
   std::vector<const RowChange*> by_self;
   by_self.reserve(comparison.rows.size());
   for (const RowChange& row : comparison.rows) by_self.push_back(&row);
-  write_rows(diff, std::move(by_self), &RowChange::self, "Self cost", out);
+  write_changes(diff, std::move(by_self), &RowChange::self, "Self cost", out);
   if (diff.style.is_quiet) return;  // Without headings, nothing would tell the tables apart.
   if (comparison.has_totals) {
-    write_rows(diff, comparison.by_total, &RowChange::total, "Total cost, with callees", out);
+    write_changes(diff, comparison.by_total, &RowChange::total, "Total cost, with callees", out);
   }
   if (comparison.paths && !comparison.paths->empty()) write_paths(diff, out);
 }

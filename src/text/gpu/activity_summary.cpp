@@ -89,10 +89,10 @@ void write_csv(const gpu::Summary& summary, TextBuffer& out) {
 }  // namespace
 
 void write_activity_summary(const gpu::Activity& activity, const gpu::Summary& summary,
-                            GpuFormat format, TextBuffer& out) {
-  if (format == GpuFormat::Text) write_text(activity, summary, out);
-  if (format == GpuFormat::Json) write_json(activity, summary, out);
-  if (format == GpuFormat::Csv) write_csv(summary, out);
+                            Format format, TextBuffer& out) {
+  if (format == Format::Text) write_text(activity, summary, out);
+  if (format == Format::Json) write_json(activity, summary, out);
+  if (format == Format::Csv) write_csv(summary, out);
 }
 
 }  // namespace hotline::text

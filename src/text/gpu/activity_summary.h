@@ -4,12 +4,12 @@
 #include "base/text_buffer.h"
 #include "gpu/activity.h"
 #include "gpu/summary.h"
-#include "text/gpu/format.h"
+#include "text/format.h"
 
 namespace hotline::text {
 
 // Text has a plot for each figure if the summary has.
 void write_activity_summary(const gpu::Activity& activity, const gpu::Summary& summary,
-                            GpuFormat format, TextBuffer& out);
+                            Format format, TextBuffer& out);
 
 }  // namespace hotline::text

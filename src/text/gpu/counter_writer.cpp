@@ -44,21 +44,21 @@ char* put_short(char* at, uint32_t number) {
   return put_digits(at, digits, std::countr_zero(digits | uint64_t{1} << 56) / 8);
 }
 
-[[gnu::noinline]] char* put_unusual(char* at, Value value, GpuFormat format) {
+[[gnu::noinline]] char* put_unusual(char* at, Value value, Format format) {
   if (value.is_integer()) return fmt::format_to(at, "{}", value.integer());
   if (!value.is_known()) {
-    const std::string_view text = format == GpuFormat::Text   ? "unknown"
-                                  : format == GpuFormat::Json ? "null"
-                                                              : "";
+    const std::string_view text = format == Format::Text   ? "unknown"
+                                  : format == Format::Json ? "null"
+                                                           : "";
     return at + text.copy(at, text.size());
   }
   char* const end = at + kLongestValue;
-  return format == GpuFormat::Json
+  return format == Format::Json
              ? std::to_chars(at, end, value.real()).ptr
              : std::to_chars(at, end, value.real(), std::chars_format::fixed, 6).ptr;
 }
 
-[[gnu::always_inline]] inline char* put_value(char* at, Value value, GpuFormat format) {
+[[gnu::always_inline]] inline char* put_value(char* at, Value value, Format format) {
   if (value.is_integer()) {
     const auto number = static_cast<__uint128_t>(value.integer());
     if (number < kEightDigits) return put_short(at, number);
@@ -67,7 +67,7 @@ char* put_short(char* at, uint32_t number) {
       return put_digits(put_short(at, narrow / kEightDigits), eight_digits(narrow % kEightDigits),
                         0);
     }
-  } else if (value.is_known() && format != GpuFormat::Json && !std::signbit(value.real()) &&
+  } else if (value.is_known() && format != Format::Json && !std::signbit(value.real()) &&
              value.real() < 1e6) {
     // The product is off by less than 10^-3, which can matter only next to a tie.
     const double scaled = value.real() * 1e6;
@@ -83,14 +83,14 @@ char* put_short(char* at, uint32_t number) {
 
 }  // namespace
 
-CounterWriter::CounterWriter(std::span<const gpu::oa::Counter> counters, GpuFormat format)
+CounterWriter::CounterWriter(std::span<const gpu::oa::Counter> counters, Format format)
     : format_(format) {
   TextBuffer text;
   for (const gpu::oa::Counter& counter : counters) {
     const size_t offset = text.size();
-    if (format == GpuFormat::Text) text.format("\n   {}: ", printable(counter.symbol));
-    if (format == GpuFormat::Csv || (format == GpuFormat::Json && offset > 0)) text.put(',');
-    if (format == GpuFormat::Json) JsonWriter(text).key(counter.symbol);
+    if (format == Format::Text) text.format("\n   {}: ", printable(counter.symbol));
+    if (format == Format::Csv || (format == Format::Json && offset > 0)) text.put(',');
+    if (format == Format::Json) JsonWriter(text).key(counter.symbol);
     labels_.push_back({offset, text.size() - offset});
   }
   text.repeat(' ', kBlock);
@@ -101,7 +101,7 @@ CounterWriter::CounterWriter(std::span<const gpu::oa::Counter> counters, GpuForm
 void CounterWriter::write(const gpu::oa::Row& row, TextBuffer& out) {
   char* at = line_.data();
   const char* const label_text = label_text_.data();
-  const GpuFormat format = format_;
+  const Format format = format_;
   size_t counter = 0;
   for (const Label label : labels_) {
     std::memcpy(at, label_text + label.offset, kBlock);
@@ -115,7 +115,7 @@ void CounterWriter::write(const gpu::oa::Row& row, TextBuffer& out) {
 
 std::string counter_text(Value value) {
   char text[kLongestValue];
-  return {text, put_value(text, value, GpuFormat::Text)};
+  return {text, put_value(text, value, Format::Text)};
 }
 
 }  // namespace hotline::text

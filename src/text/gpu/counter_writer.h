@@ -8,14 +8,14 @@
 
 #include "base/text_buffer.h"
 #include "gpu/oa/evaluator.h"
-#include "text/gpu/format.h"
+#include "text/format.h"
 
 namespace hotline::text {
 
 // For one thread.
 class CounterWriter {
  public:
-  CounterWriter(std::span<const gpu::oa::Counter> counters, GpuFormat format);
+  CounterWriter(std::span<const gpu::oa::Counter> counters, Format format);
 
   // Text: "\n   Symbol: value" for each. CSV: ",value". JSON: the members of an object.
   void write(const gpu::oa::Row& row, TextBuffer& out);
@@ -26,7 +26,7 @@ class CounterWriter {
     size_t size;
   };
 
-  GpuFormat format_;
+  Format format_;
   std::string label_text_;
   std::vector<Label> labels_;
   std::string line_;

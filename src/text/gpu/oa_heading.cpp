@@ -77,8 +77,8 @@ void write_json(const OaView& view, std::string_view list_key, TextBuffer& out) 
 
 void write_oa_heading(const OaView& view, std::string_view list_key, std::string_view csv_columns,
                       TextBuffer& out) {
-  if (view.format == GpuFormat::Text) return write_text(view.report, out);
-  if (view.format == GpuFormat::Json) return write_json(view, list_key, out);
+  if (view.format == Format::Text) return write_text(view.report, out);
+  if (view.format == Format::Json) return write_json(view, list_key, out);
   out.put(csv_columns);
   for (const Counter& counter : view.counters) {
     out.put(',');

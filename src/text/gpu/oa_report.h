@@ -5,14 +5,14 @@
 
 #include "base/output.h"
 #include "gpu/oa/report.h"
-#include "text/gpu/format.h"
+#include "text/format.h"
 
 namespace hotline::text {
 
 struct OaView {
   const gpu::oa::Report& report;
   std::span<const gpu::oa::Counter> counters;
-  GpuFormat format = GpuFormat::Text;
+  Format format = Format::Text;
 };
 
 void write_oa_spans(const OaView& view, bool with_reports, Output& out);

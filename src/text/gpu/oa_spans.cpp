@@ -23,9 +23,9 @@ class RowWriter {
 
   void write_chunk(size_t chunk, TextBuffer& out) {
     evaluator_.visit(recording_, chunk, with_reports_, [&](const Row& row) {
-      if (format_ == GpuFormat::Text) write_text(row, out);
-      if (format_ == GpuFormat::Json) write_json(row, out);
-      if (format_ == GpuFormat::Csv) write_csv(row, out);
+      if (format_ == Format::Text) write_text(row, out);
+      if (format_ == Format::Json) write_json(row, out);
+      if (format_ == Format::Csv) write_csv(row, out);
     });
   }
 
@@ -107,7 +107,7 @@ class RowWriter {
   }
 
   const gpu::oa::Recording& recording_;
-  GpuFormat format_;
+  Format format_;
   bool with_reports_;
   gpu::oa::Evaluator evaluator_;
   CounterWriter counters_;
@@ -124,7 +124,7 @@ void write_oa_spans(const OaView& view, bool with_reports, Output& out) {
   out.write_pieces(view.report.recording.chunk_count(), [&](size_t chunk, TextBuffer& piece) {
     writers.local(view, with_reports).write_chunk(chunk, piece);
   });
-  if (view.format == GpuFormat::Json) out.put("\n]}\n");
+  if (view.format == Format::Json) out.put("\n]}\n");
 }
 
 }  // namespace hotline::text

@@ -48,30 +48,30 @@ void write_oa_summary(const OaView& view, Output& out) {
     const gpu::oa::Stretch& total = row.stretch();
     const uint64_t spans = totals[index++].spans;
     out.flush_if_full();
-    if (view.format == GpuFormat::Text) return write_context_text(view, row, spans, out);
-    if (view.format == GpuFormat::Csv) {
+    if (view.format == Format::Text) return write_context_text(view, row, spans, out);
+    if (view.format == Format::Csv) {
       out.format("{},{},{},{}", total.context, spans, total.intervals, total.losses);
     } else {
       out.format(R"({}{{"context":{},"spans":{},"reports":{},"lost":{},"counters":{{)",
                  index == 1 ? "\n" : ",\n", total.context, spans, total.intervals, total.losses);
     }
     counters.write(row, out);
-    out.put(view.format == GpuFormat::Csv ? "\n" : "}}");
+    out.put(view.format == Format::Csv ? "\n" : "}}");
   };
   gpu::oa::Evaluator evaluator(view.report.counters, view.counters);
   for (const gpu::oa::ContextTotal& total : totals) evaluator.add(total.measured, write_row);
   evaluator.flush(write_row);
-  if (view.format == GpuFormat::Json) out.put("\n]}\n");
+  if (view.format == Format::Json) out.put("\n]}\n");
 }
 
 void write_counter_list(const OaView& view, Output& out) {
-  if (view.format == GpuFormat::Text) {
+  if (view.format == Format::Text) {
     out.put("Available counters:\n");
     const size_t width = longest_symbol(view.counters) + 2;
     for (const Counter& counter : view.counters) {
       out.format("{:<{}}{}\n", printable(counter.symbol) + ':', width, printable(counter.name));
     }
-  } else if (view.format == GpuFormat::Csv) {
+  } else if (view.format == Format::Csv) {
     out.put("symbol,name,unit,description\n");
     for (const Counter& counter : view.counters) {
       for (const std::string* cell :

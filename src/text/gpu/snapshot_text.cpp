@@ -105,13 +105,13 @@ void write_device(const DeviceSnapshot& device, TextBuffer& out) {
 
 }  // namespace
 
-void write_snapshot_heading(GpuFormat format, TextBuffer& out) {
-  if (format == GpuFormat::Csv) out.format("{}\n", gpu::logs::kTopCsvHeader);
+void write_snapshot_heading(Format format, TextBuffer& out) {
+  if (format == Format::Csv) out.format("{}\n", gpu::logs::kTopCsvHeader);
 }
 
-void write_snapshot(const Snapshot& snapshot, GpuFormat format, TextBuffer& out) {
-  if (format == GpuFormat::Json) return write_json(snapshot, out);
-  if (format == GpuFormat::Csv) return write_csv(snapshot, out);
+void write_snapshot(const Snapshot& snapshot, Format format, TextBuffer& out) {
+  if (format == Format::Json) return write_json(snapshot, out);
+  if (format == Format::Csv) return write_csv(snapshot, out);
   if (snapshot.devices.empty()) out.put("No process is using a GPU.\n\n");
   for (const DeviceSnapshot& device : snapshot.devices) write_device(device, out);
 }

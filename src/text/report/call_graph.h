@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/branches/history.h"
-#include "analysis/call_tree.h"
+#include "analysis/trees/call_tree.h"
 #include "text/report/piece.h"
 #include "text/report/style.h"
 

@@ -1,7 +1,7 @@
 // JSON and CSV, which have the same fields.
 #include <cmath>
 
-#include "base/json_writer.h"
+#include "base/json_arrays.h"
 #include "base/printable.h"
 #include "text/branches/fields.h"
 #include "text/csv.h"
@@ -102,11 +102,9 @@ void write_json_paths(const Report& report, size_t table, size_t row, JsonWriter
     for (const uint32_t node : analysis::heaviest_endings(tree, report.graphs->min_period(table),
                                                           report.style.graph.limit)) {
       json.begin_object();
-      json.key("functions").begin_array();
-      for (const FunctionId function : analysis::path_to(tree, node)) {
-        json.value(function_name(report.profile.functions[function], report.style.labels));
-      }
-      json.end_array();
+      write_values(json, "functions", analysis::path_to(tree, node), [&](FunctionId function) {
+        return function_name(report.profile.functions[function], report.style.labels);
+      });
       json.field("samples", tree.nodes[node].ending.samples);
       json.field("period", tree.nodes[node].ending.period);
       json.end_object();
@@ -122,8 +120,7 @@ void write_json_rows(const Report& report, size_t index, Output& out) {
     piece.put(row == 0 ? "\n" : ",\n");
     JsonWriter json(piece);
     json.begin_object();
-    row_fields(report, table, table.rows[row],
-               [&](std::string_view name, const auto& value) { json.field(name, value); });
+    row_fields(report, table, table.rows[row], field_writer(json));
     if (report.graphs != nullptr) write_json_paths(report, index, row, json, piece);
     json.end_object();
   });

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/output_rows.h"
 #include "base/parallel.h"
 #include "base/printable.h"
 #include "text/report/labels.h"
@@ -26,10 +27,9 @@ void write_folded(const Profile& profile, const analysis::FunctionStacks& stacks
       frames[i] = ';' + frame_name(function_name(profile.functions[FunctionId::at(i)], style));
     }
   });
-  const size_t rows = stacks.rows.size();
-  out.write_pieces((rows + kPieceRows - 1) / kPieceRows, [&](size_t piece, TextBuffer& text) {
-    for (size_t row = piece * kPieceRows; row < std::min(rows, (piece + 1) * kPieceRows); ++row) {
-      const analysis::FunctionStack& stack = stacks.rows[row];
+  write_rows(out, stacks.rows.size(), kPieceRows, [&](size_t begin, size_t end, TextBuffer& text) {
+    for (const analysis::FunctionStack& stack :
+         std::span(stacks.rows).subspan(begin, end - begin)) {
       text.put(frame_name(profile.threads[stack.context.thread].name));
       for (const FunctionId id : stack.functions | std::views::reverse) text.put(frames[id.value]);
       text.put(' ');

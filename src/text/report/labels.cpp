@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/printable.h"
+#include "profile/seconds.h"
 #include "text/branches/labels.h"
 
 namespace hotline::text {
@@ -19,13 +20,6 @@ void put_task(TextBuffer& out, int32_t id, std::string_view name) {
 void put_place(TextBuffer& out, std::optional<int64_t> number, size_t width) {
   out.repeat(' ', width - 3);
   number ? out.decimal(*number, 3, '0') : out.put("  ?");
-}
-
-void put_time(TextBuffer& out, Time time, const LabelStyle& style) {
-  out.decimal(time / kNanosPerSecond);
-  out.put('.');
-  const Time nanos = time % kNanosPerSecond;
-  style.nanoseconds ? out.decimal(nanos, 9, '0') : out.decimal(nanos / 1000, 6, '0');
 }
 
 void put_source_line(TextBuffer& out, const Profile& profile, const analysis::Code& code,
@@ -140,7 +134,7 @@ void put_label(TextBuffer& out, Key key, const Profile& profile, const ReportRow
       return put_place(out, analysis::place_of(key, profile, context.cpu).node, 4);
     case Key::Time:
       if (!profile.events[context.event].has_time) return out.put('?');
-      return put_time(out, context.time, style);
+      return put_timestamp(out, context.time, style.nanoseconds);
     case Key::Module:
       return put_printable(out, profile.modules[row.code.module].name);
     case Key::Function:

@@ -6,9 +6,9 @@
 
 #include "analysis/branches/history.h"
 #include "analysis/branches/tables.h"
-#include "analysis/function_stacks.h"
 #include "analysis/report/row_graphs.h"
 #include "analysis/report/tables.h"
+#include "analysis/stacks/function_stacks.h"
 #include "base/output.h"
 #include "text/report/piece.h"
 #include "text/report/style.h"

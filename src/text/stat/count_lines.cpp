@@ -56,9 +56,9 @@ CountLines::CountLines(const analysis::CountTable& counts, const analysis::Metri
 }
 
 std::string CountLines::escaped(std::string_view text) const {
-  if (style_.format == StatFormat::Human) return printable(text);
+  if (style_.format == Format::Text) return printable(text);
   TextBuffer out;
-  if (style_.format == StatFormat::Csv) {
+  if (style_.format == Format::Csv) {
     put_csv_text(out, text, style_.separator);
   } else {
     JsonWriter(out).value(text);
@@ -70,11 +70,11 @@ std::string CountLines::event_text(const analysis::ShownEvent& event, size_t nam
   const std::string unit = escaped(event.counter->event.unit);
   const std::string name = escaped(event.name);
   const std::string cgroup = escaped(event.counter->cgroup);
-  if (style_.format == StatFormat::Human) {
+  if (style_.format == Format::Text) {
     return fmt::format(" {:{}} {:{}}{}", unit, unit_width_, name, name_width,
                        has_cgroups_ ? " " + cgroup : "");
   }
-  if (style_.format == StatFormat::Csv) {
+  if (style_.format == Format::Csv) {
     return fmt::format("{0}{1}{0}{2}{3}", style_.separator, unit, name,
                        has_cgroups_ ? style_.separator + cgroup : "");
   }
@@ -107,9 +107,9 @@ void CountLines::write(const analysis::Figures& figures, std::string_view openin
     const Line line{opening, row, figures.rows[row], shown};
     out.put(opening);
     out.put(row_starts_[row]);
-    if (style_.format == StatFormat::Human) {
+    if (style_.format == Format::Text) {
       write_human(line, out);
-    } else if (style_.format == StatFormat::Csv) {
+    } else if (style_.format == Format::Csv) {
       write_csv(line, out);
     } else {
       write_json(line, out);
@@ -121,7 +121,7 @@ void CountLines::write(const analysis::Figures& figures, std::string_view openin
 void CountLines::put_count(const Line& line, TextBuffer& out) const {
   const uint32_t index = counts_.rows()[line.row].event;
   const analysis::ShownEvent& event = counts_.events()[index];
-  const size_t width = style_.format == StatFormat::Human ? kCountWidth : 0;
+  const size_t width = style_.format == Format::Text ? kCountWidth : 0;
   if (!line.figure.count) {
     out.right(reason_of(event.availability), width);
     out.put(uncounted_event_texts_[index]);
@@ -129,10 +129,10 @@ void CountLines::put_count(const Line& line, TextBuffer& out) const {
   }
   const double scale = event.counter->event.scale;
   const double value = *line.figure.count * scale;
-  const int decimals = style_.format == StatFormat::Json ? kJsonDecimals
-                       : scale == std::floor(scale)      ? 0
-                                                         : 2;
-  if (style_.big_numbers && style_.format == StatFormat::Human) {
+  const int decimals = style_.format == Format::Json ? kJsonDecimals
+                       : scale == std::floor(scale)  ? 0
+                                                     : 2;
+  if (style_.big_numbers && style_.format == Format::Text) {
     out.right(with_commas(value, decimals), width);
   } else {
     out.fixed(value, decimals, width);

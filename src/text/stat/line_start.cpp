@@ -56,15 +56,15 @@ LineStart::LineStart(const analysis::CountTable& counts, StatStyle style)
 std::string LineStart::at_time(uint64_t nanos) const {
   const uint64_t seconds = nanos / kNanosPerSecond;
   const uint64_t rest = nanos % kNanosPerSecond;
-  if (style_.format == StatFormat::Json)
+  if (style_.format == Format::Json)
     return fmt::format(R"({{"interval" : {}.{:09}, )", seconds, rest);
   return fmt::format("{:6}.{:09}{}", seconds, rest,
-                     style_.format == StatFormat::Csv ? style_.separator : " ");
+                     style_.format == Format::Csv ? style_.separator : " ");
 }
 
 std::string LineStart::of_totals(bool after_intervals) const {
-  if (style_.format == StatFormat::Json) return "{";
-  if (style_.format == StatFormat::Human || !after_intervals || !style_.marks_summary) return "";
+  if (style_.format == Format::Json) return "{";
+  if (style_.format == Format::Text || !after_intervals || !style_.marks_summary) return "";
   return fmt::format("{:>{}}{}", "summary", kTimeWidth, style_.separator);
 }
 
@@ -73,11 +73,11 @@ std::string LineStart::of_row(const analysis::CountRow& row) const {
   const auto& [id, label] = counts_.aggregates()[row.aggregate];
   const bool has_cpu_count = analysis::needs_topology(counts_.mode());
   TextBuffer out;
-  if (style_.format == StatFormat::Json) {
+  if (style_.format == Format::Json) {
     put_json_pair(out, column_of(id.mode).name, id.cpu ? std::to_string(*id.cpu) : label);
     if (has_cpu_count) out.format(R"(, "aggregate-number" : {})", row.cpu_count);
     out.put(", ");
-  } else if (style_.format == StatFormat::Csv) {
+  } else if (style_.format == Format::Csv) {
     put_csv_text(out, label, style_.separator);
     if (has_cpu_count) out.format("{}{}", style_.separator, row.cpu_count);
     out.put(style_.separator);
@@ -93,7 +93,7 @@ std::string LineStart::of_row(const analysis::CountRow& row) const {
 
 std::string LineStart::heading(bool with_time) const {
   const AggregationMode mode = counts_.mode();
-  const bool csv = style_.format == StatFormat::Csv;
+  const bool csv = style_.format == Format::Csv;
   const std::string separator = csv ? style_.separator : " ";
   std::string text = !with_time ? "" : (csv ? " time" : "#           time") + separator;
   if (mode == AggregationMode::Global) return text;

@@ -37,9 +37,9 @@ MetricLines::MetricLines(const analysis::CountTable& counts, const analysis::Met
 
 void MetricLines::put_cgroup(std::string_view name, TextBuffer& out) const {
   if (cgroup_width_ == 0) return;
-  if (style_.format == StatFormat::Human) {
+  if (style_.format == Format::Text) {
     out.left(printable(name), cgroup_width_ + 1);
-  } else if (style_.format == StatFormat::Csv) {
+  } else if (style_.format == Format::Csv) {
     put_csv_text(out, name, style_.separator);
     out.put(style_.separator);
   } else {
@@ -52,7 +52,7 @@ std::string MetricLines::heading() const {
   TextBuffer out;
   put_cgroup(kCgroup, out);
   for (const analysis::MetricColumn& column : metrics_.columns()) {
-    if (style_.format == StatFormat::Csv) {
+    if (style_.format == Format::Csv) {
       put_csv_text(out, column.heading, style_.separator);
       out.put(style_.separator);
     } else {
@@ -67,12 +67,12 @@ std::string MetricLines::heading() const {
 void MetricLines::put_cell(size_t column, std::optional<double> value, TextBuffer& out) const {
   const analysis::MetricColumn& metric = metrics_.columns()[column];
   const int decimals = decimals_of(metric.style);
-  if (style_.format == StatFormat::Json) {
+  if (style_.format == Format::Json) {
     JsonWriter(out).value(metric.heading);
     out.put(" : ");
     value&& std::isfinite(*value) ? out.fixed(*value, 6) : out.put("null");
     out.put(", ");
-  } else if (style_.format == StatFormat::Csv) {
+  } else if (style_.format == Format::Csv) {
     if (value) out.fixed(*value, decimals);
     out.put(style_.separator);
   } else {
@@ -95,7 +95,7 @@ void MetricLines::write(const analysis::Figures& figures, std::string_view openi
       put_cell(column, line.cells[column] ? figures.metrics[*line.cells[column]] : std::nullopt,
                out);
     }
-    if (style_.format == StatFormat::Json) {
+    if (style_.format == Format::Json) {
       if (out.view().ends_with(", ")) out.truncate(out.size() - 2);
       out.put('}');
     }

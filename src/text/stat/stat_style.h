@@ -1,15 +1,14 @@
 // How stat's output is to look.
 #pragma once
 
-#include <cstdint>
 #include <string>
+
+#include "text/format.h"
 
 namespace hotline::text {
 
-enum class StatFormat : uint8_t { Human, Csv, Json };
-
 struct StatStyle {
-  StatFormat format = StatFormat::Human;
+  Format format = Format::Text;
   std::string separator = ",";
   bool metric_only = false;
   bool big_numbers = false;   // Commas between thousands, for people.

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "analysis/annotation/lookup.h"
 #include "analysis/annotation/source_changes.h"
+#include "analysis/short_names.h"
 #include "base/path.h"
 #include "base/words.h"
 #include "tui/screen/folding.h"

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analysis/browsing/ranking.h"
-#include "analysis/browsing/subtree.h"
+#include "analysis/trees/subtree.h"
 #include "tui/snapshot.h"
 
 namespace hotline::tui {

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "base/error.h"
-#include "cli/stat/count_series.h"
+#include "cli/input/count_input.h"
 
 int main(int /*argc*/, char** argv) try {
   const hotline::gpu::Activity activity = hotline::cli::read_count_series(argv[1]);

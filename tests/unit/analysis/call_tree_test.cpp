@@ -1,4 +1,4 @@
-#include "analysis/call_tree.h"
+#include "analysis/trees/call_tree.h"
 
 #include <gtest/gtest.h>
 
@@ -66,7 +66,7 @@ TEST(CallTree, BeginsWithinAnInlineChain) {
 TEST(CallTree, PruningKeepsTheTotals) {
   const std::vector<std::string> paths{"abc", "abc", "ad"};
   EXPECT_EQ(tree_of(paths, Direction::ToCallees, {.min_period = 2}), "a3(b2(c2))");
-  EXPECT_EQ(tree_of(paths, Direction::ToCallees, {.max_levels = 2}), "a3(b2 d1)");
+  EXPECT_EQ(tree_of(paths, Direction::ToCallees, {.max_children = 1}), "a3(b2(c2))");
 }
 
 }  // namespace

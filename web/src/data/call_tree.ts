@@ -7,8 +7,6 @@ export class CallTree {
   readonly parent: Uint32Array;
   readonly end: Uint32Array;
   readonly functionOf: Uint32Array;
-  /** The function at the first level of each node's path. */
-  readonly firstFunctionOf: Uint32Array;
   /** 1 where no node above has the same function, so that recursion counts once. */
   readonly isOutermost: Uint8Array;
 
@@ -18,7 +16,6 @@ export class CallTree {
     this.parent = new Uint32Array(size);
     this.end = new Uint32Array(size).fill(size);
     this.functionOf = new Uint32Array(size);
-    this.firstFunctionOf = new Uint32Array(size);
     this.isOutermost = new Uint8Array(size);
     for (let node = 1; node < size; node++) this.functionOf[node] = reader.next();
 
@@ -31,7 +28,6 @@ export class CallTree {
         parent = this.parent[parent];
       }
       this.parent[node] = parent;
-      this.firstFunctionOf[node] = parent ? this.firstFunctionOf[parent] : this.functionOf[node];
       this.isOutermost[node] = onPath[this.functionOf[node]]++ ? 0 : 1;
     }
   }
@@ -51,6 +47,16 @@ export class CallTree {
     const nodes = [];
     for (; node > 0; node = this.parent[node]) nodes.push(node);
     return nodes.reverse();
+  }
+
+  /** For each node, the first function on its path that is not inlined. */
+  firstRealFunctions(isInlined: number[]): Uint32Array {
+    const first = new Uint32Array(this.size);
+    for (let node = 1; node < this.size; node++) {
+      const above = first[this.parent[node]];
+      first[node] = this.parent[node] && !isInlined[above] ? above : this.functionOf[node];
+    }
+    return first;
   }
 
   /** Each node's own amount plus that of all below it. */

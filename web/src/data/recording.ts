@@ -24,6 +24,8 @@ export interface Recording {
   /** From each thread's entry to the sampled function, and the reverse. */
   down: Calls;
   up: Calls;
+  /** By node of `up`: the real function in which its samples were taken. */
+  sampledFunctions: Uint32Array;
   /** Nanoseconds where time is known, else events; in buckets that may be finer. No keys. */
   load: Cells;
   /** The keys are instructions. */
@@ -86,5 +88,17 @@ export async function loadRecording(run: Run): Promise<Recording> {
   const processes = groupProcesses(run, threadWeights[0]);
   const processOfThread = new Uint32Array(run.threads.length);
   processes.forEach(({ threads }, rank) => threads.forEach((at) => (processOfThread[at] = rank)));
-  return { run, down, up, load, code, idle, listings, threadWeights, processes, processOfThread };
+  return {
+    run,
+    down,
+    up,
+    sampledFunctions: up.tree.firstRealFunctions(run.functions.isInlined),
+    load,
+    code,
+    idle,
+    listings,
+    threadWeights,
+    processes,
+    processOfThread,
+  };
 }

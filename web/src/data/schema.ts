@@ -88,7 +88,7 @@ export interface Run {
   measures: Measure[];
   threads: Thread[];
   modules: { name: string; isKernel: boolean }[];
-  functions: { name: string[]; module: number[] };
+  functions: { name: string[]; module: number[]; isInlined: number[] };
   /** The function that stands for the calls that were too rare to keep in a tree. */
   rareCalls: number;
   /** The functions whose code is in the page, hottest first. */

@@ -87,10 +87,10 @@ export class Selection {
     return sumAmounts(this.byProcess());
   }
 
-  /** By the function in which the samples were taken. */
+  /** By the real function in which the samples were taken. */
   self(): Sums {
-    const { up, run } = this.recording;
-    return (this.selves ??= this.sum(up.cells, run.functions.name.length, up.tree.firstFunctionOf));
+    const { up, run, sampledFunctions } = this.recording;
+    return (this.selves ??= this.sum(up.cells, run.functions.name.length, sampledFunctions));
   }
 
   weigh(calls: Calls): TreeWeights {

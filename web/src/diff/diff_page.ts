@@ -5,8 +5,9 @@ import { CallTree } from "../data/call_tree";
 import { readJsonPart, readPart } from "../data/parts";
 import { FlameGraph } from "../flame/flame_graph";
 import { styleValue } from "../ui/canvas";
-import { type Child, button, el, keepingPlace, setChildren } from "../ui/dom";
+import { type Child, el, keepingPlace, setChildren } from "../ui/dom";
 import { duration, figure, plural } from "../ui/format";
+import { themeButton } from "../ui/theme";
 import { hideTooltip, tooltipRow } from "../ui/tooltip";
 import { choices, emptyView, figureCell, note, table } from "../ui/widgets";
 import type { Change, Diff } from "./schema";
@@ -37,18 +38,13 @@ class DiffPage {
     private readonly diff: Diff,
     private readonly tree: CallTree,
   ) {
-    const theme = { "aria-label": "Light or dark", title: "Light or dark", class: "theme" };
     const header = el(
       "header",
       { id: "top" },
       el("a", { href: "#", class: "brand" }, "hotline"),
       el("h1", { title: diff.title }, diff.title),
       el("span", "whole", `${diff.event}: ${this.summary(diff.whole)}`),
-      button(theme, "", () => {
-        const { dataset } = document.documentElement;
-        dataset.theme = dataset.theme === "dark" ? "light" : "dark";
-        this.draw();
-      }),
+      themeButton("Light or dark", () => this.draw()),
     );
     setChildren(document.body, header, this.main, el("div", { id: "tooltip", hidden: true }));
     addEventListener("hashchange", () => this.draw());

@@ -26,7 +26,8 @@ export class FunctionNames {
   constructor(private readonly run: Run) {}
 
   full(fn: number): string {
-    return this.run.functions.name[fn];
+    const { name, isInlined } = this.run.functions;
+    return isInlined[fn] ? `${name[fn]} (inlined)` : name[fn];
   }
 
   shown(fn: number): string {
@@ -43,8 +44,8 @@ export class FunctionNames {
   private first(name: string): number | undefined {
     if (!this.firstByName) {
       this.firstByName = new Map();
-      const names = this.run.functions.name;
-      for (let fn = names.length; fn-- > 0; ) this.firstByName.set(names[fn], fn);
+      const count = this.run.functions.name.length;
+      for (let fn = count; fn-- > 0; ) this.firstByName.set(this.full(fn), fn);
     }
     return this.firstByName.get(name);
   }
@@ -57,7 +58,8 @@ export class FunctionNames {
   find(key: string | undefined): number | undefined {
     if (key === undefined) return undefined;
     const [, name, index] = /^(.*)~(\d+)$/s.exec(key) ?? [];
-    return this.first(key) ?? (index && this.full(+index) === name ? +index : undefined);
+    if (index && !this.first(key) && this.full(+index) === name) return +index;
+    return this.first(key) ?? this.first(`${key} (inlined)`);
   }
 
   /** Tests functions for some text in their name or module, in any letter case. */
