@@ -124,23 +124,27 @@ bool ResolvedPath::follow_link(std::vector<std::string>& names_left) {
     if (!is_open_file_) folder_ = std::move(entry_);
     return true;
   }
-  // In a user namespace, the system's own links belong to nobody, as its root folder does.
-  const uid_t owner = status_->st_uid;
-  struct stat root{};
-  const bool is_strange =
-      !is_in_proc && !is_trusted(owner) && (::stat("/", &root) != 0 || root.st_uid != owner);
-  // A link can itself be given a second name, by anyone.
-  if ((is_strange && is_under_public_folder(folder())) ||
-      (status_->st_nlink > 1 && is_public(folder_status()))) {
-    return refuse("it leads through another user's link in a shared folder");
-  }
-  if (is_strange) guides_.push_back(owner);
+  if (!is_in_proc && !admit_link()) return false;
   std::string target(PATH_MAX, '\0');
   const ssize_t size = ::readlinkat(entry_.get(), "", target.data(), target.size());
   if (size <= 0) return give_up(size < 0 ? errno : ENOENT);
   target.resize(size);
   if (target.starts_with('/')) folder_ = Descriptor(::open("/", kPin));
   push_names(target, names_left);
+  return true;
+}
+
+bool ResolvedPath::admit_link() {
+  const uid_t owner = status_->st_uid;
+  // A link can itself be given a second name, by anyone.
+  if ((!is_trusted(owner) && is_under_public_folder(folder())) ||
+      (status_->st_nlink > 1 && is_public(folder_status()))) {
+    return refuse("it leads through another user's link in a shared folder");
+  }
+  // In a user namespace, the system's own links belong to nobody, as its root folder does.
+  struct stat root{};
+  if (!is_trusted(owner) && (::stat("/", &root) != 0 || root.st_uid != owner))
+    guides_.push_back(owner);
   return true;
 }
 

@@ -57,6 +57,7 @@ class ResolvedPath {
   bool walk(const PathRules& rules);
   bool step(std::vector<std::string>& names_left, const PathRules& rules);
   bool follow_link(std::vector<std::string>& names_left);
+  bool admit_link();
   bool follow_kernel_link();
   bool may_open(int access);
   Descriptor reopen(int flags) const;

@@ -87,9 +87,9 @@ bool offer_loose(const ElfFile& file, FunctionRef<bool(const DwarfSections&)> ta
 
 SplitFiles::SplitFiles(const std::vector<std::string>& neighbours) {
   for (const std::string& neighbour : neighbours) {
-    std::error_code absent;
-    std::string path = fs::canonical(neighbour, absent);
-    if (!absent && std::ranges::count(neighbours_, path) == 0)
+    std::error_code unreadable;
+    std::string path = fs::weakly_canonical(neighbour, unreadable);
+    if (!unreadable && std::ranges::count(neighbours_, path) == 0)
       neighbours_.push_back(std::move(path));
   }
 }
