@@ -169,3 +169,21 @@ def test_the_ring_keeps_the_newest_and_obeys_i915_perf_control(i915, tmp_path):
             recorder.kill()
     assert i915.report(dump)["report_count"] == i915.report()["report_count"] == 8192 // 264 - 1
     assert not fifo.exists()
+
+
+@pytest.mark.parametrize("flags", [[], ["-s", 64, "-f", "fifo"]])
+def test_a_full_disk_is_one_line_and_leaves_no_fifo(flags, i915, tmp_path):
+    errors = i915.record("-o", "/dev/full", *flags, cwd=tmp_path, status=1).stderr
+    assert errors == "hotline: cannot write /dev/full: No space left on device\n"
+    assert not (tmp_path / "fifo").exists()
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give a link away")
+@pytest.mark.parametrize("flag", ["-o", "-f"])
+def test_another_users_link_is_not_followed(flag, i915, tmp_path):
+    tmp_path.chmod(0o1777)
+    (tmp_path / "vault").mkdir()
+    (tmp_path / "way").symlink_to("vault")
+    os.lchown(tmp_path / "way", 54321, 54321)
+    assert "another user's link" in i915.record(flag, tmp_path / "way/new", status=1).stderr
+    assert not list((tmp_path / "vault").iterdir())

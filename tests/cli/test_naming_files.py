@@ -120,7 +120,10 @@ def test_debuginfod_only_where_it_is_set_up(app, tmp_path, stripped_copy_remains
         without = names(recording, env=env)
         env["DEBUGINFOD_URLS"] = f"http://127.0.0.1:{server.server_port}"
         with_server = names(recording, env=env)
+        os.chmod(tmp_path / "downloads", 0o1777)
+        with_shared_cache = names(recording, env=env)
         server.shutdown()
+    assert with_shared_cache == (without if os.geteuid() == 0 else with_server)
     assert not set(without) & set(FUNCTIONS)
     assert with_server == FUNCTIONS
 

@@ -7,8 +7,9 @@ import shutil
 
 import pytest
 
-from support.naming import build, record_addresses, script, symbols_of, tool
-from support.programs import run
+from support.naming import (PID, build, build_id_of, new_recording, record_addresses, script,
+                            symbols_of, tool)
+from support.programs import WORKLOADS, run
 
 
 def build_inlined(folder, *flags, compiler="g++"):
@@ -36,7 +37,7 @@ def expected_chains(binary, addresses):
 
 def chains(recording, *flags, **options):
     text = script(recording, "-F", "ip,sym,srcline", *flags, **options).stdout
-    pattern = r"^\t +\w+ (.*?)( \(inlined\))?\n +(\S+)( \(inlined\))?$"
+    pattern = r"^\t *\w+ (.*?)( \(inlined\))?\n +(\S+)( \(inlined\))?$"
     return [[(name if before or after else None, ":" in place and place)
              for name, before, place, after in re.findall(pattern, sample, re.M)]
             for sample in text.strip("\n").split("\n\n\n")]
@@ -48,6 +49,16 @@ def prepare(binary):
     assert max(map(len, expected)) > 5
     assert any("square" in chain[0][0] for chain in expected if len(chain) > 1)
     return record_addresses(binary, addresses), expected
+
+
+def record_module(module, offsets):
+    start = 0xffffffffc0000000
+    path = shutil.copy(module, module.parent / "module.ko")
+    data = new_recording(host="elsewhere")
+    data.mmap(-1, start, 0x4000, path, build_id=build_id_of(module))
+    for offset in offsets:
+        data.sample(PID, start + offset, stack=[start + offset])
+    return data.write(module.parent / "perf.data")
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +88,50 @@ def test_other_forms_of_dwarf(tmp_path, monkeypatch, compiler, flags):
     monkeypatch.chdir(tmp_path)
     recording, expected = prepare(build_inlined(tmp_path, *flags, compiler=compiler))
     assert chains(recording) == expected
+
+
+@pytest.mark.parametrize("compiler, flags, packer", [
+    ("g++", ["-gdwarf-4"], "dwp"), ("g++", ["-gdwarf-5", "-fdebug-types-section"], "llvm-dwp-19"),
+    ("clang++", ["-gdwarf-5", "-fdebug-types-section", "-ffunction-sections"], "llvm-dwp-19")])
+def test_split_dwarf_of_a_unit_that_is_not_the_first(tmp_path, compiler, flags, packer):
+    flags = ["-O2", "-g", "-gsplit-dwarf", *flags]
+    source = WORKLOADS / "naming/inlined.cpp"
+    run(tool(compiler), *flags, "-Dmain=other", "-c", source, "-o", "first.o", cwd=tmp_path)
+    run("objcopy", "--prefix-symbols=first", "--weaken", "first.o", cwd=tmp_path)
+    run(compiler, *flags, "-c", source, "-o", "second.o", cwd=tmp_path)
+    run(compiler, "-Wl,--build-id", "first.o", "second.o", "-o", "app", cwd=tmp_path)
+    recording, expected = prepare(tmp_path / "app")
+    assert chains(recording) == expected
+    run(tool(packer), "-o", "app.dwp", "first.dwo", "second.dwo", cwd=tmp_path)
+    for path in tmp_path.glob("*.dwo"):
+        path.unlink()
+    assert chains(recording) == expected
+
+
+@pytest.mark.parametrize("flags", [["-gdwarf-4"], ["-gdwarf-5", "-gz"]])
+def test_a_kernel_module(tmp_path, flags):
+    module = build_inlined(tmp_path, "-r", "-fno-reorder-functions", "-fno-weak", *flags)
+    addresses = instructions(module)
+    # LLVM is asked about a linked copy, in which no two sections share addresses.
+    linked = tmp_path / "linked"
+    run("g++", module, "-o", linked)
+    shift = symbols_of(linked)["main"][0] - symbols_of(module)["main"][0]
+    expected = expected_chains(linked, [address + shift for address in addresses])
+    assert max(map(len, expected)) > 5
+    assert chains(record_module(module, addresses)) == expected
+
+
+@pytest.mark.parametrize("target", ["aarch64", "i386", "armv7"])
+def test_a_kernel_module_of_another_processor(tmp_path, target):
+    (tmp_path / "a.c").write_text("extern volatile int v; void first(void) { v = 1; }\n"
+                                  "static void inner(void) {\n v = 2; }\n"
+                                  "void outer(void) { inner(); }\n")
+    module = build(tmp_path / "a.ko", "-g", "-r", "-nostdlib", "-fuse-ld=lld",
+                   f"--target={target}-linux-gnu", source=tmp_path / "a.c", compiler="clang")
+    start, size = symbols_of(module)["outer"]
+    found = chains(record_module(module, range(start, start + size)))
+    assert [("inner", "a.c:3"), (None, "a.c:4")] in found
+    assert {chain[-1] for chain in found} <= {(None, "a.c:4"), (None, False)}
 
 
 @pytest.mark.parametrize("method", ["zlib", "zlib-gnu", "zstd"])
