@@ -1,4 +1,4 @@
-"""Each export in its real reader, where that is on PATH: docs/export.md lists them."""
+"""Each export in its real reader, where that is on PATH: docs/internals.md lists them."""
 
 import json
 import os
