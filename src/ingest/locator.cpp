@@ -18,8 +18,8 @@ void Locator::look_up_task(TaskIds task, process::Moment moment) {
 const process::Region& Locator::region_of(RuntimeAddress address, Privilege privilege) {
   constexpr int kNeighbourhoodBits = 20;  // Addresses this close tend to share a mapping.
   const process::View& current = view(privilege);
-  const uint64_t hash = ((address.value >> kNeighbourhoodBits) + current.id) * kScatter;
-  CachedRegion& cached = regions_[(hash >> 32) % regions_.size()];
+  const uint64_t key = (address.value >> kNeighbourhoodBits) + current.id;
+  CachedRegion& cached = regions_[scatter(key, 32) % regions_.size()];
   if (cached.view != current.id || !cached.region.contains(address)) {
     cached = {current.id, current.find(address)};
   }

@@ -6,6 +6,7 @@
 #include <array>
 #include <vector>
 
+#include "base/scatter.h"
 #include "ingest/interner.h"
 #include "perfdata/sample.h"
 #include "process/history.h"
@@ -108,7 +109,6 @@ class Locator {
 
  private:
   static constexpr int kCacheBits = 16;
-  static constexpr uint64_t kScatter = 0x9e3779b97f4a7c15;  // 2^64 over the golden ratio.
 
   struct CachedTask {
     process::TaskState state;
@@ -141,7 +141,7 @@ class Locator {
            (is_return_address ? 1 : 0);
   }
   static size_t slot_of(RuntimeAddress address, uint32_t tag) {
-    return (address.value + tag) * kScatter >> (64 - kCacheBits);
+    return scatter(address.value + tag, kCacheBits);
   }
   CachedAddress& cache_slot(RuntimeAddress address, uint32_t tag) {
     return addresses_[slot_of(address, tag)];

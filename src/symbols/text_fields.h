@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 
+#include "base/utf8.h"
 #include "base/words.h"
 
 namespace hotline::symbols {
@@ -13,7 +14,7 @@ namespace hotline::symbols {
 // Takes any line ending, and skips a byte order mark.
 template <typename Visit>
 void for_each_line(std::string_view text, Visit visit) {
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  text = without_byte_order_mark(text);
   const char ending = text.find('\n') != std::string_view::npos ? '\n' : '\r';
   while (!text.empty()) {
     const size_t size = std::min(text.find(ending), text.size());

@@ -86,6 +86,7 @@ clockid_t parse_clock(std::string_view text) {
   const Names<clockid_t> clocks = {{"monotonic", CLOCK_MONOTONIC},
                                    {"mono", CLOCK_MONOTONIC},
                                    {"monotonic_raw", CLOCK_MONOTONIC_RAW},
+                                   {"mono_raw", CLOCK_MONOTONIC_RAW},
                                    {"raw", CLOCK_MONOTONIC_RAW},
                                    {"boottime", CLOCK_BOOTTIME},
                                    {"boot", CLOCK_BOOTTIME},

@@ -4,6 +4,7 @@
 #include <iconv.h>
 
 #include "base/error.h"
+#include "base/utf8.h"
 #include "gpu/logs/cells.h"
 #include "gpu/logs/intel_json.h"
 #include "gpu/logs/table_log.h"
@@ -61,7 +62,7 @@ Activity read_log(const InputFile& file, const ReadOptions& options) {
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
     text = converted = from_utf16(text);
   }
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  text = without_byte_order_mark(text);
   if (!is_ascii(text)) text = converted = with_plain_numbers(text);
 
   std::optional<Activity> activity = read_top_log(text);

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "base/utf8.h"
 #include "ingest/text/assemble.h"
 #include "ingest/text/folded.h"
 #include "ingest/text/script.h"
@@ -13,10 +14,6 @@ namespace {
 
 constexpr size_t kPieceSize = size_t{4} << 20;
 constexpr size_t kLinesToTell = 200;
-
-std::string_view without_byte_order_mark(std::string_view text) {
-  return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
-}
 
 // Each piece but the first begins with a sample.
 std::vector<std::string_view> cut_into_pieces(std::string_view text, TextFormat format) {

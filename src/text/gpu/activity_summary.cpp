@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/json_writer.h"
+#include "base/json_arrays.h"
 #include "base/printable.h"
+#include "profile/seconds.h"
 
 namespace hotline::text {
 namespace {
@@ -12,8 +13,6 @@ namespace {
 using gpu::SeriesSummary;
 
 constexpr size_t kWidestName = 44;
-
-double seconds(Time nanos) { return static_cast<double>(nanos) / kNanosPerSecond; }
 
 void put_plot(const SeriesSummary& one, TextBuffer& out) {
   constexpr std::string_view kBars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
@@ -24,7 +23,7 @@ void put_plot(const SeriesSummary& one, TextBuffer& out) {
 }
 
 void write_text(const gpu::Activity& activity, const gpu::Summary& summary, TextBuffer& out) {
-  out.format("{}, {:.3f} s\n", activity.source, seconds(summary.duration));
+  out.format("{}, {:.3f} s\n", activity.source, in_seconds(summary.duration));
   size_t name_width = 0;
   size_t unit_width = 4;
   for (const SeriesSummary& one : summary.series) {
@@ -51,10 +50,8 @@ void write_json(const gpu::Activity& activity, const gpu::Summary& summary, Text
   JsonWriter json(out);
   json.begin_object();
   json.field("source", activity.source);
-  json.field("duration_s", seconds(summary.duration));
-  json.key("notes").begin_array();
-  for (const std::string& note : activity.notes) json.value(note);
-  json.end_array();
+  json.field("duration_s", in_seconds(summary.duration));
+  write_values(json, "notes", activity.notes);
   json.key("series").begin_array();
   for (const SeriesSummary& one : summary.series) {
     json.begin_object();
@@ -66,7 +63,7 @@ void write_json(const gpu::Activity& activity, const gpu::Summary& summary, Text
     json.field("device", one.series->device);
     json.field("pid", one.series->pid);
     json.field("samples", one.series->readings.size());
-    json.field("resolution_s", seconds(one.series->resolution));
+    json.field("resolution_s", in_seconds(one.series->resolution));
     json.end_object();
   }
   out.put("]}\n");
@@ -82,7 +79,7 @@ void write_csv(const gpu::Summary& summary, TextBuffer& out) {
     put_csv_text(out, one.series->device);
     out.put(',');
     if (one.series->pid) out.decimal(*one.series->pid);
-    out.format(",{}\n", seconds(summary.duration));
+    out.format(",{}\n", in_seconds(summary.duration));
   }
 }
 

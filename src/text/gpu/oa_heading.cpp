@@ -1,6 +1,6 @@
 #include "text/gpu/oa_heading.h"
 
-#include "base/json_writer.h"
+#include "base/json_arrays.h"
 #include "base/printable.h"
 
 namespace hotline::text {
@@ -64,9 +64,7 @@ void write_json(const OaView& view, std::string_view list_key, TextBuffer& out) 
   json.field("report_count", contents.reports);
   json.field("lost_reports", contents.lost_reports);
   json.field("lost_buffers", contents.lost_buffers);
-  json.key("notes").begin_array();
-  for (const std::string& note : view.report.notes(true)) json.value(note);
-  json.end_array();
+  write_values(json, "notes", view.report.notes(true));
   json.key("units").begin_object();
   for (const Counter& counter : view.counters) json.field(counter.symbol, counter.unit);
   json.end_object();

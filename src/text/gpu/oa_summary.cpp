@@ -2,6 +2,7 @@
 
 #include "base/json_writer.h"
 #include "base/printable.h"
+#include "text/csv.h"
 #include "text/gpu/counter_writer.h"
 #include "text/gpu/oa_heading.h"
 #include "text/gpu/oa_report.h"
@@ -74,11 +75,7 @@ void write_counter_list(const OaView& view, Output& out) {
   } else if (view.format == Format::Csv) {
     out.put("symbol,name,unit,description\n");
     for (const Counter& counter : view.counters) {
-      for (const std::string* cell :
-           {&counter.symbol, &counter.name, &counter.unit, &counter.description}) {
-        put_csv_text(out, *cell);
-        out.put(cell == &counter.description ? '\n' : ',');
-      }
+      put_csv_line(out, counter.symbol, counter.name, counter.unit, counter.description);
     }
   } else {
     JsonWriter json(out);

@@ -1,6 +1,7 @@
 #include "text/script/line_writer.h"
 
 #include "base/printable.h"
+#include "profile/seconds.h"
 #include "text/script/branch_text.h"
 #include "text/script/memory_text.h"
 #include "text/script/task_event_text.h"
@@ -70,10 +71,7 @@ void LineWriter::put_start(const Layout& layout, ThreadId thread, TaskIds task, 
     out.put("] ");
   }
   if (fields.has(Field::Time)) {
-    const Time nanos = time % kNanosPerSecond;
-    out.decimal(time / kNanosPerSecond, 5);
-    out.put('.');
-    options_.nanoseconds ? out.decimal(nanos, 9, '0') : out.decimal(nanos / 1000, 6, '0');
+    put_timestamp(out, time, options_.nanoseconds, 5);
     out.put(": ");
   }
 }
