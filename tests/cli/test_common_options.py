@@ -40,6 +40,13 @@ def test_a_length_of_time_takes_any_unit(command, flag):
     assert "'0' is not a length of time" in hotline(command, flag, "0", status=2).stderr
 
 
+@pytest.mark.parametrize("command", [
+    ["record", "-k"], ["gpu", "record", "-k"], ["html", "--gpu-clock"]])
+def test_a_clock_has_the_same_names_everywhere(command):
+    for name in ("mono", "monotonic", "mono_raw", "monotonic_raw", "boot", "boottime"):
+        hotline(*command, name, "--help")
+
+
 def test_a_tab_can_be_typed_as_a_separator(data):
     for command in (["report", data], ["diff", data, data, "--all"]):
         assert hotline(*command, "-t", r"\t").stdout == hotline(*command, "-t", "\t").stdout

@@ -1,6 +1,7 @@
 """`report` on many recordings."""
 
 import collections
+import shutil
 
 import pytest
 
@@ -70,7 +71,8 @@ def test_real_recordings_add_up(tmp_path):
         return sums
 
     files = [corpus_recording(name, tmp_path) for name in (
-        "leader-sampling-dwarf-6.6", "arm64-multi-event-4.0", "tracepoint-damon-5.12")] * 2
+        "leader-sampling-dwarf-6.6", "arm64-multi-event-4.0", "tracepoint-damon-5.12")]
+    files += [shutil.copy(path, f"{path}.copy") for path in files]
     assert periods(*files) == sum(map(periods, files), collections.Counter())
 
 

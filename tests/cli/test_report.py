@@ -388,7 +388,7 @@ def test_an_empty_report_says_why(small, flags, note):
     ("-s weight", "no key 'weight'"), ("-g address", "'address' is not supported"),
     ("-g graph,200", "'200' is not a percentage"), ("--time 5,3", "ends before it begins"),
     ("--time 10%/11", "no slice"), ("--time abc", "not a time"), ("--pid x", "not a number"),
-    ("--time-quantum 0", "not a duration"), ("--event nosuch", "only cycles"),
+    ("--time-quantum 0", "not a length"), ("--event nosuch", "only cycles"),
     ("--format csv -g", "--call-graph needs"), ("--format json --header", "need --format text"),
     ("--format folded --percent-limit 5", "has no rows"), ("-s dso -U", "need the key 'symbol'"),
     ("--format csv -t ;", "need --format text"), ("--mem-mode", "--mem-mode")])
