@@ -93,11 +93,11 @@ def test_file_that_changes_while_it_is_mapped(change, cause, tmp_path):
     data.records += [block] * 1000
     path = data.write(tmp_path / "old")
     os.mkfifo(tmp_path / "new")
-    # diff opens both before it reads the samples of either.
-    with subprocess.Popen([HOTLINE, "diff", path, tmp_path / "new"], text=True,
-                          stdout=subprocess.PIPE, stderr=subprocess.PIPE) as diff:
+    # It opens both before it reads the samples of either.
+    with subprocess.Popen([HOTLINE, "report", path, tmp_path / "new"], text=True,
+                          stdout=subprocess.PIPE, stderr=subprocess.PIPE) as report:
         with (tmp_path / "new").open("wb") as pipe:
             change(path)
             pipe.write(data.pipe_bytes())
-        assert diff.communicate() == ("", f"hotline: {path} {cause} while it was being read\n")
-    assert diff.returncode == 1
+        assert report.communicate() == ("", f"hotline: {path} {cause} while it was being read\n")
+    assert report.returncode == 1
