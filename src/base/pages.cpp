@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cerrno>
 #include <new>
 
 #include "base/error.h"
@@ -34,10 +35,10 @@ void claim_disk_space(int file, size_t size) {
   const auto missing = static_cast<off_t>(size) - ::lseek(file, 0, SEEK_END);
   if (missing <= 0) return;
   struct statvfs disk{};
-  if (::fstatvfs(file, &disk) != 0 || std::cmp_greater(missing, disk.f_bavail * disk.f_frsize) ||
-      ::posix_fallocate(file, static_cast<off_t>(size) - missing, missing) != 0) {
-    fail("out of memory, and of room in {} (TMPDIR chooses the folder)", temporary_folder());
-  }
+  const bool is_full =
+      ::fstatvfs(file, &disk) == 0 && std::cmp_greater(missing, disk.f_bavail * disk.f_frsize);
+  errno = is_full ? ENOSPC : ::posix_fallocate(file, static_cast<off_t>(size) - missing, missing);
+  if (errno != 0) fail_errno("cannot write", name_of_temporary_file());
 }
 
 }  // namespace
@@ -60,6 +61,8 @@ Pages::~Pages() {
 
 Pages Pages::of_file(int fd, size_t offset, size_t size, std::string_view name) {
   void* const view = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fd, static_cast<off_t>(offset));
+  // Callers go on without a file that they cannot read, but must not for want of memory.
+  if (view == MAP_FAILED && errno == ENOMEM) throw std::bad_alloc();
   if (view == MAP_FAILED) fail_errno("cannot map", name);
   Pages pages;
   pages.data_ = static_cast<std::byte*>(view);
@@ -96,7 +99,7 @@ void Pages::grow(size_t size) {
 void Pages::move_to_temporary_file() {
   Descriptor file = open_temporary_file();
   if (!file) return;
-  write_all(file.get(), {data_, capacity_}, "a temporary file in " + temporary_folder());
+  write_all(file.get(), {data_, capacity_}, name_of_temporary_file());
   *this = {};
   temporary_file_ = file.release();
 }

@@ -11,10 +11,17 @@
 #include "base/resolved_path.h"
 
 namespace hotline {
+namespace {
 
 std::string temporary_folder() {
   const char* const chosen = std::getenv("TMPDIR");
   return chosen != nullptr && *chosen != '\0' ? chosen : "/var/tmp";
+}
+
+}  // namespace
+
+std::string name_of_temporary_file() {
+  return "what exceeds the memory to " + temporary_folder() + " (TMPDIR chooses the folder)";
 }
 
 Descriptor open_temporary_file() {

@@ -7,11 +7,8 @@
 
 namespace hotline {
 
-// $TMPDIR, or else /var/tmp, because /tmp is often itself in memory.
-std::string temporary_folder();
-
-// A private file without a name, which goes when it is closed. On failure the descriptor is empty
-// and errno is set.
+// A private file without a name, which goes when it is closed. It is in $TMPDIR, or else in
+// /var/tmp, because /tmp is often itself in memory. On failure the descriptor is empty.
 Descriptor open_temporary_file();
 
 // The same in any folder. Where the file system can, it makes one that linkat() can name later.
@@ -21,5 +18,8 @@ Descriptor create_nameless_file(int folder);
 std::string draft_name();
 // Makes a private file of that name, open for reading and writing.
 Descriptor create_draft(int folder, const std::string& name);
+
+// What messages call such a file.
+std::string name_of_temporary_file();
 
 }  // namespace hotline

@@ -27,7 +27,7 @@ struct Walk {
     uint64_t samples_before;
   };
   std::vector<Copy> others;
-  std::vector<std::byte> copies;
+  const Column<std::byte>* copies = nullptr;
   std::vector<Section> compressed_records;
   std::optional<Break> stop;
 };
@@ -40,8 +40,10 @@ size_t piece_size(size_t total) {
 // The records that start in [begin, limit) of data that goes on to `end`.
 class Piece {
  public:
-  Piece(const InputFile& file, uint64_t begin, uint64_t limit, uint64_t end)
+  Piece(const InputFile& file, uint64_t begin, uint64_t limit, uint64_t end,
+        Column<std::byte>& copies)
       : file_(file),
+        copies_(copies),
         view_(file.view(begin, std::min(limit + kOverhang, end) - begin)),
         begin_(begin),
         limit_(limit),
@@ -49,7 +51,7 @@ class Piece {
 
   // A guess gives up at tracepoint formats: were it wrong, each piece might copy most of the file.
   Walk walk(uint64_t from, bool is_guess = false) const {
-    Walk result{.begin = from};
+    Walk result{.begin = from, .copies = &copies_};
     uint64_t at = from;
     uint64_t samples = 0;
     uint64_t end_of_samples = 0;
@@ -70,7 +72,7 @@ class Piece {
       } else if (is_guess && record.type() == RecordType::TracingData) {
         return {};
       } else {
-        result.others.push_back({result.copies.size(), samples});
+        result.others.push_back({copies_.size(), samples});
         copy(record, at, result);
         at += record.size() + record.trailer_size();
       }
@@ -105,22 +107,20 @@ class Piece {
   }
 
   void copy(Record record, uint64_t at, Walk& walk) const {
-    const auto append = [&](Bytes bytes) {
-      walk.copies.insert(walk.copies.end(), bytes.begin(), bytes.end());
-    };
     if (record.type() == RecordType::Compressed || record.type() == RecordType::Compressed2) {
       const RecordHeader header{record.type(), record.misc(), sizeof(RecordHeader)};
-      append(std::as_bytes(std::span(&header, 1)));
+      copies_.append(std::as_bytes(std::span(&header, 1)));
       walk.compressed_records.push_back({at, record.size()});
       return;
     }
-    append(record.bytes());
+    copies_.append(record.bytes());
     if (record.type() == RecordType::TracingData) {
-      append(file_.view(at + record.size(), record.trailer_size()).bytes());
+      copies_.append(file_.view(at + record.size(), record.trailer_size()).bytes());
     }
   }
 
   const InputFile& file_;
+  Column<std::byte>& copies_;
   FileBytes view_;
   uint64_t begin_;
   uint64_t limit_;
@@ -132,9 +132,10 @@ class Piece {
 Indexed RecordIndex::add(const InputFile& file, Section records, Progress& progress) {
   const uint64_t size = piece_size(records.size);
   const uint64_t end = records.offset + records.size;
+  PerWorker<Column<std::byte>> copies;
   const auto piece = [&](size_t i) {
     const uint64_t begin = records.offset + i * size;
-    return Piece(file, begin, std::min(begin + size, end), end);
+    return Piece(file, begin, std::min(begin + size, end), end, copies.local());
   };
   std::vector<Walk> walks((records.size + size - 1) / size);
   progress.stage("finding records", walks.size());
@@ -143,22 +144,28 @@ Indexed RecordIndex::add(const InputFile& file, Section records, Progress& progr
     progress.advance();
   });
 
-  Indexed result;
   uint64_t at = records.offset;
-  for (size_t i = 0; i < walks.size() && !result.stop; ++i) {
-    Walk found = walks[i].begin == at ? std::move(walks[i]) : piece(i).walk(at);
-    const std::byte* const copies = copies_.emplace_back(std::move(found.copies)).data();
-    for (const Walk::Copy& other : found.others) {
-      others.push_back({Record(copies + other.at), sample_count + other.samples_before});
-    }
-    if (found.sample_count > 0) {
-      chunks.push_back({file, {at, found.end_of_samples - at}, sample_count, found.sample_count});
-    }
-    std::ranges::copy(found.compressed_records, std::back_inserter(result.compressed_records));
-    sample_count += found.sample_count;
-    at = found.end;
-    result.stop = found.stop;
+  for (size_t i = 0; i < walks.size(); ++i) {
+    if (walks[i].begin != at) walks[i] = piece(i).walk(at);
+    at = walks[i].end;
+    if (walks[i].stop) walks.resize(i + 1);
   }
+
+  // The copies have stopped moving.
+  Indexed result;
+  for (const Walk& walk : walks) {
+    for (const Walk::Copy& other : walk.others) {
+      others.push_back({Record(&(*walk.copies)[other.at]), sample_count + other.samples_before});
+    }
+    if (walk.sample_count > 0) {
+      const Section place{walk.begin, walk.end_of_samples - walk.begin};
+      chunks.push_back({file, place, sample_count, walk.sample_count});
+    }
+    sample_count += walk.sample_count;
+    std::ranges::copy(walk.compressed_records, std::back_inserter(result.compressed_records));
+    result.stop = walk.stop;
+  }
+  for (Column<std::byte>* const one : copies.all()) copies_.push_back(std::move(*one));
   file.fail_if_shrunk();
   return result;
 }

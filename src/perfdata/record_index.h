@@ -87,7 +87,7 @@ class RecordIndex {
   std::map<RecordType, uint64_t> count_by_type() const;
 
  private:
-  std::vector<std::vector<std::byte>> copies_;  // What `others` point into.
+  std::vector<Column<std::byte>> copies_;  // What `others` point into.
 };
 
 }  // namespace hotline::perfdata

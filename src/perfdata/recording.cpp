@@ -83,8 +83,8 @@ std::string main_file_of(const std::string& path) {
   return path + "/data";
 }
 
-Recording::Recording(std::string path, InputFile file, Progress& progress)
-    : path_(std::move(path)), name_(path_ == "-" ? "standard input" : path_) {
+Recording::Recording(std::string path, InputFile file, Progress& progress, Extent extent)
+    : extent_(extent), path_(std::move(path)), name_(path_ == "-" ? "standard input" : path_) {
   files_.push_back(std::move(file));
   try {
     read(progress);
@@ -150,8 +150,10 @@ std::string Recording::read_data_section(const InputFile& file, Progress& progre
     return fmt::format("cut off: {} bytes ({:.0f}%) of its data are missing", missing,
                        100.0 * missing / header_.data.size);
   }
-  read_records(file, header_.data, false, progress);
-  if (!metadata_.read_features(file, header_)) {
+  const bool is_described = metadata_.read_features(file, header_);
+  if (!is_described || !features().has(Feature::EventDescription)) extent_ = Extent::Whole;
+  if (extent_ == Extent::Whole) read_records(file, header_.data, false, progress);
+  if (!is_described) {
     warnings_.push_back(fmt::format(
         "{} is cut off: it has all its samples, but lacks part of its description", name_));
   }
@@ -169,7 +171,7 @@ void Recording::read_thread_files(bool expect_cut, Progress& progress) {
     Descriptor part = open_regular_file(path);
     if (!part) fail_errno("cannot open", path);
     const InputFile& file = files_.emplace_back(std::move(part), path);
-    read_records(file, {0, file.size()}, expect_cut, progress);
+    if (extent_ == Extent::Whole || expect_cut) read_records(file, {0, file.size()}, expect_cut, progress);
   }
   uint32_t absent = 0;
   while (absent < numbers.size() && numbers[absent] == absent) ++absent;

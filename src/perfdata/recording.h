@@ -20,10 +20,14 @@ bool has_magic(const InputFile& file);
 // The file that holds the header: `path` itself, unless that is a folder.
 std::string main_file_of(const std::string& path);
 
+// With `Description`, the index is left empty where the header tells all: such a file opens at once,
+// however large it is.
+enum class Extent : uint8_t { Whole, Description };
+
 class Recording {
  public:
   // `file` holds main_file_of(path). Throws if it is not a recording.
-  Recording(std::string path, InputFile file, Progress& progress);
+  Recording(std::string path, InputFile file, Progress& progress, Extent extent = Extent::Whole);
 
   const Attributes& attributes() const { return metadata_.attributes; }
   const Features& features() const { return metadata_.features; }
@@ -45,6 +49,7 @@ class Recording {
   void read_thread_files(bool expect_cut, Progress& progress);
   void read_records(const InputFile& file, Section records, bool expect_cut, Progress& progress);
 
+  Extent extent_;
   std::string path_;
   std::string name_;  // For messages.
   std::vector<InputFile> files_;
