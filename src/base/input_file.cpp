@@ -115,8 +115,7 @@ std::span<std::byte> Spool::room() {
 }
 
 void Spool::write_out() {
-  write_all(file_.get(), {buffer_.data(), buffered_},
-name_of_temporary_file());
+  write_all(file_.get(), {buffer_.data(), buffered_}, name_of_temporary_file());
   if (written_ == 0) buffer_ = {};
   written_ += std::exchange(buffered_, 0);
 }

@@ -171,7 +171,8 @@ void Recording::read_thread_files(bool expect_cut, Progress& progress) {
     Descriptor part = open_regular_file(path);
     if (!part) fail_errno("cannot open", path);
     const InputFile& file = files_.emplace_back(std::move(part), path);
-    if (extent_ == Extent::Whole || expect_cut) read_records(file, {0, file.size()}, expect_cut, progress);
+    if (extent_ == Extent::Whole || expect_cut)
+      read_records(file, {0, file.size()}, expect_cut, progress);
   }
   uint32_t absent = 0;
   while (absent < numbers.size() && numbers[absent] == absent) ++absent;

@@ -20,8 +20,8 @@ bool has_magic(const InputFile& file);
 // The file that holds the header: `path` itself, unless that is a folder.
 std::string main_file_of(const std::string& path);
 
-// With `Description`, the index is left empty where the header tells all: such a file opens at once,
-// however large it is.
+// With `Description`, the index is left empty where the header tells all: such a file opens at
+// once, however large it is.
 enum class Extent : uint8_t { Whole, Description };
 
 class Recording {
