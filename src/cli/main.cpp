@@ -12,6 +12,10 @@
 #include "cli/command.h"
 #include "cli/process_setup.h"
 
+#ifdef HOTLINE_SANITIZE
+// A report must not pass for a refusal, whose status is 1. ASan keeps its own operator new.
+extern "C" const char* __asan_default_options() { return "exitcode=99"; }
+#else
 // Large tables are touched at random and only briefly, so page faults and TLB misses would be most
 // of their cost. malloc asks for huge pages only if the environment tells it to.
 void* operator new(std::size_t size) {
@@ -23,6 +27,7 @@ void* operator new(std::size_t size) {
 
 void operator delete(void* block) noexcept { std::free(block); }
 void operator delete(void* block, std::size_t /*size*/) noexcept { std::free(block); }
+#endif
 
 int main(int argc, char** argv) {
   hotline::cli::set_up_process();

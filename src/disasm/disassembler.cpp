@@ -61,7 +61,7 @@ const char* features_of(Architecture architecture) {
 
 bool is_x86_prefix(std::byte byte, Architecture architecture) {
   constexpr std::string_view kLegacy = "\xf0\xf2\xf3\x26\x2e\x36\x3e\x64\x65\x66\x67";
-  const bool is_rex = architecture == Architecture::Amd64 && byte >> 4 == std::byte{4};
+  const bool is_rex = architecture == Architecture::Amd64 && (byte >> 4) == std::byte{4};
   return is_rex || kLegacy.find(static_cast<char>(byte)) != std::string_view::npos;
 }
 
