@@ -10,7 +10,7 @@ SOURCE = Path(__file__).resolve().parent.parent / "src"
 # Headers that are slow to compile, or that would leak a folder's library into its users.
 PRIVATE_HEADERS = re.compile(
     r"oneapi/|tbb/|llvm/|nlohmann/|simdjson|elfutils/|libelf|gelf|zstd|lzma|pugixml|perfmon/"
-    r"|traceevent/|curses|protozero/|regex$|iostream$"
+    r"|curses|protozero/|regex$|iostream$"
 )
 
 

@@ -1,39 +1,35 @@
-// The "print fmt" of a tracepoint's description, cut into one clause for each conversion.
+// The "print fmt" of a tracepoint's description: the kernel's printf, cut into one clause for each
+// conversion.
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "tracepoints/expression.h"
+
 namespace hotline::tracepoints {
 
 struct Clause {
-  std::string_view lead;        // The plain text before the conversion.
-  std::string_view conversion;  // Such as "%03d" or "%pS".
-  std::string_view argument;    // A C expression, such as "REC->pid".
+  std::string lead;  // The plain text before the conversion.
+  std::string flags;
+  std::optional<Expression> width;
+  std::optional<Expression> precision;
+  IntegerType type;    // Of a number.
+  char letter = 'd';   // One of "diuxXocsp".
+  std::string suffix;  // The "I4" of "%pI4".
+  Expression argument;
 };
 
 struct PrintFormat {
-  std::string_view fields;  // The description up to its "print fmt".
   std::vector<Clause> clauses;
-  std::string_view ending;  // The plain text after the last conversion.
+  std::string ending;  // The plain text after the last conversion.
 };
 
-// Nothing if the format has escapes, or not exactly one argument for each conversion.
-std::optional<PrintFormat> split_print_format(std::string_view description);
-
-// An argument that is just a field: "REC->name" or "REC->name[index]", cast to 64 bits or not.
-struct FieldUse {
-  std::string_view name;
-  std::optional<size_t> index;
-};
-std::optional<FieldUse> plain_field_of(std::string_view argument);
-
-// The name in "__get_str(name)".
-std::optional<std::string_view> string_field_of(std::string_view argument);
-
-// The fields that an argument's value depends on; nothing if it also reads data of varying size.
-std::optional<std::vector<std::string_view>> fields_read_by(std::string_view argument);
+// Nothing if it needs more of the kernel than the format tells. It points to `fields`.
+std::optional<PrintFormat> read_print_format(std::string_view description,
+                                             std::span<const Field> fields, uint8_t long_size);
 
 }  // namespace hotline::tracepoints
