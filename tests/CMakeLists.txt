@@ -20,9 +20,19 @@ foreach(list_file IN LISTS tool_lists)
   add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(fuzz)
+
 # cli/ runs the binary as a user would. The system's Python is the one that has its packages.
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME commands COMMAND ${PYTHON} -m pytest -q -n auto --dist loadfile
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(commands PROPERTIES ENVIRONMENT HOTLINE_BUILD=${PROJECT_BINARY_DIR}
                                          TIMEOUT 2400)
+
+if(HOTLINE_SANITIZE)
+  set_property(TEST commands APPEND PROPERTY ENVIRONMENT HOTLINE_SANITIZE=1)
+  # With no time to fuzz, it runs each seed once.
+  add_test(NAME fuzz_seeds COMMAND ${PYTHON} -m fuzz.run ${PROJECT_BINARY_DIR} 0)
+  set_tests_properties(fuzz_seeds PROPERTIES
+                       ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}:${CMAKE_CURRENT_SOURCE_DIR})
+endif()
