@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "base/error.h"
 
 namespace hotline::analysis {
@@ -20,14 +22,6 @@ std::string without_core_pmu(const std::string& name) {
                      modifiers.empty() ? "" : ":", modifiers);
 }
 
-// Two events of one name count the same things twice, so they never share a set.
-bool belongs(const Profile& profile, const Event& event, const EventSet& set) {
-  return std::ranges::all_of(set.events, [&](EventId id) {
-    const std::string& other = profile.events[id].name;
-    return other != event.name && without_core_pmu(other) == without_core_pmu(event.name);
-  });
-}
-
 }  // namespace
 
 std::vector<EventSet> event_sets(const Selection& selection) {
@@ -37,19 +31,25 @@ std::vector<EventSet> event_sets(const Selection& selection) {
 std::vector<EventSet> event_sets(const Profile& profile,
                                  const Table<EventId, EventWeight>& weights) {
   std::vector<EventSet> sets;
+  std::map<std::string_view, size_t> namesakes;
+  std::map<std::pair<std::string, size_t>, size_t> places;
   for (const EventId id : profile.events.ids()) {
     if (weights[id].in_scope.samples == 0) continue;
     const Event& event = profile.events[id];
-    const auto set = std::ranges::find_if(
-        sets, [&](const EventSet& known) { return belongs(profile, event, known); });
-    if (set == sets.end()) {
+    // Two events of one name count the same things twice, so they never share a set.
+    const auto [place, is_new] =
+        places.try_emplace({without_core_pmu(event.name), namesakes[event.name]++}, sets.size());
+    if (is_new) {
       sets.push_back({event.name, {id}, weights[id].in_scope});
       continue;
     }
-    set->name = without_core_pmu(event.name);
-    set->events.push_back(id);
-    set->weight += weights[id].in_scope;
-    std::ranges::stable_sort(set->events, std::greater(),
+    EventSet& set = sets[place->second];
+    set.name = place->first.first;
+    set.events.push_back(id);
+    set.weight += weights[id].in_scope;
+  }
+  for (EventSet& set : sets) {
+    std::ranges::stable_sort(set.events, std::greater(),
                              [&](EventId member) { return weights[member].in_scope.samples; });
   }
   std::ranges::stable_partition(

@@ -11,7 +11,7 @@
 namespace hotline {
 namespace {
 
-constexpr uint32_t kMaxCpu = 1 << 20;
+constexpr uint32_t kMaxCpu = 65535;  // Linux itself stops at 8,192 CPUs.
 constexpr size_t kMaxSuggestions = 3;
 
 std::string lower_case(std::string_view text) {
@@ -50,7 +50,7 @@ std::vector<std::string_view> split_words(std::string_view text, std::string_vie
 }
 
 std::vector<uint32_t> parse_cpu_list(std::string_view text) {
-  std::set<uint32_t> cpus;
+  std::set<std::pair<uint32_t, uint32_t>> ranges;
   for (const std::string_view range : split_words(text, ",")) {
     const size_t dash = range.find('-');
     const auto first = parse_number<uint32_t>(range.substr(0, dash));
@@ -59,9 +59,14 @@ std::vector<uint32_t> parse_cpu_list(std::string_view text) {
     if (!first || !last || *first > *last || *last > kMaxCpu) {
       fail_usage("'{}' is not a list of CPUs, such as 0-3,8", trim(text));
     }
-    for (uint32_t cpu = *first; cpu <= *last; ++cpu) cpus.insert(cpus.end(), cpu);
+    ranges.emplace(*first, *last);
   }
-  return {cpus.begin(), cpus.end()};
+  std::vector<uint32_t> cpus;
+  for (const auto& [first, last] : ranges) {
+    const uint32_t fresh = cpus.empty() ? first : std::max(first, cpus.back() + 1);
+    for (uint32_t cpu = fresh; cpu <= last; ++cpu) cpus.push_back(cpu);
+  }
+  return cpus;
 }
 
 std::string suggest_nearest(std::string_view typed, std::span<const std::string_view> candidates) {

@@ -21,15 +21,17 @@ bool inflate_zstd(Bytes packed, std::span<std::byte> plain) {
 }
 
 std::vector<std::byte> inflate_xz(Bytes packed) {
-  constexpr size_t kLimit = size_t{1} << 30;
+  constexpr size_t kLargestDictionary = size_t{128} << 20;  // That of xz -9 has 64 MiB.
+  // Real tables of symbols shrink some 10 times.
+  const size_t limit = std::min(size_t{1} << 30, (size_t{16} << 20) + packed.size() * 200);
   lzma_stream stream = LZMA_STREAM_INIT;
   const std::unique_ptr<lzma_stream, decltype(&lzma_end)> ender(&stream, lzma_end);
-  lzma_ret status = lzma_stream_decoder(&stream, kLimit, 0);
+  lzma_ret status = lzma_stream_decoder(&stream, kLargestDictionary, 0);
   stream.next_in = reinterpret_cast<const uint8_t*>(packed.data());
   stream.avail_in = packed.size();
   std::vector<std::byte> plain;
-  while (status == LZMA_OK && stream.total_out < kLimit) {
-    plain.resize(std::min(kLimit, stream.total_out * 2 + packed.size() * 4 + 1));
+  while (status == LZMA_OK && stream.total_out < limit) {
+    plain.resize(std::min(limit, stream.total_out * 2 + packed.size() * 4 + 1));
     stream.next_out = reinterpret_cast<uint8_t*>(plain.data()) + stream.total_out;
     stream.avail_out = plain.size() - stream.total_out;
     status = lzma_code(&stream, LZMA_FINISH);

@@ -13,6 +13,9 @@ namespace {
 
 constexpr uint32_t kCompressedWithZstd = 2;  // ELFCOMPRESS_ZSTD, which older headers lack.
 constexpr uint64_t kLargestSection = uint64_t{16} << 30;
+// zlib cannot do better, and real DWARF shrinks some 5 times.
+constexpr uint64_t kMostExpansion = 1032;
+constexpr uint64_t kAlwaysBelieved = uint64_t{16} << 20;
 constexpr std::string_view kOldCompressedPrefix = ".zdebug_";
 
 Architecture architecture_of(uint16_t machine) {
@@ -50,7 +53,8 @@ Packing read_old_packing(Bytes stored) {
 }
 
 Bytes unpack(const Packing& packing, Pages& pages) {
-  if (packing.plain_size > kLargestSection) return {};
+  const uint64_t believable = kAlwaysBelieved + packing.packed.size() * kMostExpansion;
+  if (packing.plain_size > std::min(kLargestSection, believable)) return {};
   pages.reserve(packing.plain_size);
   const std::span plain(pages.data(), packing.plain_size);
   const bool whole = (packing.method == ELFCOMPRESS_ZLIB && inflate_zlib(packing.packed, plain)) ||

@@ -13,6 +13,7 @@ namespace hotline::formula {
 namespace {
 
 constexpr int kMaxDepth = 200;
+constexpr size_t kMaxEvents = 1000;
 
 struct Infix {
   char sign;
@@ -185,6 +186,7 @@ class Parser {
   StepId input(MetricInput wanted) {
     std::vector<MetricInput>& inputs = shared_.inputs;
     const size_t index = std::ranges::find(inputs, wanted) - inputs.begin();
+    if (index == kMaxEvents) fail("a metric needs more than {} events", kMaxEvents);
     if (index == inputs.size()) inputs.push_back(std::move(wanted));
     return program_.input(index, Type::Real);
   }

@@ -4,9 +4,17 @@
 
 #include <algorithm>
 
+#include "base/error.h"
+#include "base/name_limits.h"
+
 namespace hotline::gpu {
 
 std::vector<Reading>& Tracks::readings_of(const Quantity& quantity) {
+  const size_t longest =
+      std::max({quantity.device.size(), quantity.name.size(), quantity.unit.size(),
+                quantity.process ? quantity.process->name.size() : 0});
+  if (longest > kLongestEventName)
+    fail("a GPU's figure has a name of over {} bytes", kLongestEventName);
   const auto key = std::tie(quantity.device, quantity.name, quantity.unit, quantity.process);
   auto place = places_.find(key);
   if (place == places_.end()) {

@@ -1,6 +1,7 @@
 #include "ingest/description.h"
 
 #include "base/error.h"
+#include "base/name_limits.h"
 #include "base/words.h"
 #include "events/generic_events.h"
 #include "tracepoints/formats.h"
@@ -10,6 +11,9 @@ namespace {
 
 using perfdata::Attribute;
 using perfdata::Features;
+
+// A group's events stand side by side in every row. Those of a larger one are shown apart.
+constexpr size_t kLargestGroup = 256;
 
 bool is_clock(const perf_event_attr& attr) {
   return attr.type == PERF_TYPE_SOFTWARE &&
@@ -32,7 +36,7 @@ std::string name_of(const Attribute& attribute, const tracepoints::Formats& form
 Event describe_event(const Attribute& attribute, const tracepoints::Formats& formats) {
   const perf_event_attr& attr = attribute.attr;
   Event event;
-  event.name = name_of(attribute, formats);
+  event.name = name_of(attribute, formats).substr(0, kLongestEventName);
   event.is_waiting = names_waiting(event.name);
   if (is_clock(attr) || event.is_waiting) event.unit = EventUnit::Nanoseconds;
   if (attr.freq != 0 && attr.sample_freq != 0) event.seconds_per_sample = 1.0 / attr.sample_freq;
@@ -72,6 +76,7 @@ std::vector<CpuPlace> places_of_cpus(const Features& features) {
     try {
       for (const uint32_t cpu : parse_cpu_list(node.cpus)) {
         if (cpu >= cpus.size()) cpus.resize(cpu + 1);
+        if (cpus[cpu].node) return cpus;  // A CPU has one node, so the rest is damaged.
         cpus[cpu].node = static_cast<int32_t>(node.number);
       }
     } catch (const UsageError&) {
@@ -100,11 +105,12 @@ Table<EventId, Event> describe_events(const perfdata::Recording& recording) {
   for (const Attribute& attribute : recording.attributes())
     events.add(describe_event(attribute, formats));
   for (const perfdata::EventGroup& group : recording.features().groups) {
+    if (group.size > kLargestGroup) continue;
     const size_t end = std::min(size_t{group.leader} + group.size, events.size());
     for (size_t index = group.leader; index < end; ++index) {
       Event& member = events[EventId::at(index)];
       member.group_leader = {group.leader};
-      member.group_name = group.name;
+      member.group_name = group.name.substr(0, kLongestEventName);
       // A member that the leader's samples read has the leader's fields.
       if (recording.attributes()[group.leader].samples(PERF_SAMPLE_READ)) {
         member.has_stacks = events[member.group_leader].has_stacks;

@@ -67,6 +67,15 @@ EventGroup read_group(ByteReader& reader) {
   return {read_string(reader), reader.u32(), reader.u32()};
 }
 
+std::vector<EventGroup> read_groups(ByteReader& reader) {
+  std::vector<EventGroup> groups = read_list(reader, read_group);
+  const auto overlap = [](const EventGroup& first, const EventGroup& second) {
+    return uint64_t{first.leader} + first.size > second.leader;
+  };
+  if (std::ranges::adjacent_find(groups, overlap) != groups.end()) fail("its groups overlap");
+  return groups;
+}
+
 std::pair<std::string, uint32_t> read_pmu_type(ByteReader& reader) {
   const uint32_t type = reader.u32();
   return {read_string(reader), type};
@@ -144,7 +153,7 @@ void Features::add(Feature feature, Bytes bytes) {
       pmu_types = read_list(reader, read_pmu_type);
       break;
     case Feature::GroupDescription:
-      groups = read_list(reader, read_group);
+      groups = read_groups(reader);
       break;
     case Feature::Cache:
       if (reader.u32() == 1) caches = read_list(reader, read_cache);  // The only version.

@@ -46,8 +46,12 @@ void AddressSpace::seal() {
 }
 
 Region AddressSpace::find(RuntimeAddress address, size_t version) const {
+  // Beyond this many ancestors, each with mappings of its own, an address counts as unmapped.
+  constexpr int kMostSearched = 1000;
   Region region;
-  for (const AddressSpace* space = this; space != nullptr && !region.image.valid();
+  int searched = 0;
+  for (const AddressSpace* space = this;
+       space != nullptr && !region.image.valid() && searched++ <= kMostSearched;
        space = space->parent_) {
     space->narrow(region, address, version);
     version = space->parent_version_;

@@ -13,6 +13,8 @@ using perfdata::kKernelPath;
 
 // A path that a build rewrites thousands of times is compared with its latest versions only.
 constexpr size_t kVersionsCompared = 16;
+// A BPF program that is loaded more often goes on as a new version, so that inserting stays quick.
+constexpr size_t kSymbolsInModule = 1024;
 
 bool has_no_file(std::string_view path) {
   // The last is how .NET maps its JIT code twice, to write it and to run it.
@@ -97,7 +99,11 @@ Placement ModuleCatalog::place_in_kernel(const Mapped& mapped) {
 }
 
 Placement ModuleCatalog::place_kernel_symbol(const Mapped& mapped) {
-  const ModuleId id = find_or_add(mapped.path, ModuleKind::KernelModule, mapped);
+  ModuleId id = find_or_add(mapped.path, ModuleKind::KernelModule, mapped);
+  if (modules_[id].recorded_symbols.size() == kSymbolsInModule) {
+    id = modules_.add({mapped.path, mapped.path, ModuleKind::KernelModule, mapped.privilege});
+    versions_by_path_[mapped.path].push_back(id);
+  }
   std::vector<RecordedSymbol>& symbols = modules_[id].recorded_symbols;
   const FileOffset start{mapped.start.value};
   symbols.insert(std::ranges::upper_bound(symbols, start, {}, &RecordedSymbol::start),

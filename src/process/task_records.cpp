@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/name_limits.h"
+
 namespace hotline::process {
 namespace {
 
@@ -52,8 +54,10 @@ std::optional<TaskChange> parse_task_change(Record record) {
     case RecordType::Mmap2:
       return parse_mapping(record);
     case RecordType::Comm:
-      return Renamed{read_task(reader), std::string(reader.padded_string(reader.remaining())),
-                     has(record, PERF_RECORD_MISC_COMM_EXEC)};
+      return Renamed{
+          read_task(reader),
+          std::string(reader.padded_string(reader.remaining()).substr(0, kLongestThreadName)),
+          has(record, PERF_RECORD_MISC_COMM_EXEC)};
     case RecordType::Fork: {
       const auto [task, parent] = parse_family(record);
       return Forked{task, parent, !has(record, PERF_RECORD_MISC_FORK_EXEC)};

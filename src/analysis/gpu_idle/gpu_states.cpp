@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/error.h"
 #include "gpu/tracks.h"
 
 namespace hotline::analysis {
 namespace {
+
+constexpr size_t kMaxEngines = 256;
 
 bool describes_engine(const Series& series) {
   return series.role == SeriesRole::EngineBusy && !series.pid;
@@ -93,6 +96,7 @@ std::vector<GpuStates> gpu_states(const Timeline& timeline, const Stretches& jud
       std::vector<std::span<const Reading>> engines;
       for (const Series& series : source.series) {
         if (!describes_engine(series) || series.device != gpu.device) continue;
+        if (engines.size() == kMaxEngines) fail("a GPU has more than {} engines", kMaxEngines);
         engines.emplace_back(series.readings);
         gpu.resolution =
             std::max({gpu.resolution, series.resolution, typical_reading_length(series)});

@@ -3,6 +3,7 @@
 #include <absl/time/time.h>
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/timeline/devices.h"
 #include "base/error.h"
@@ -12,6 +13,12 @@ namespace {
 
 // Longer than any run, and short enough that sums of a few such times cannot overflow.
 constexpr Time kLongestAxis = Time{1} << 60;
+
+// Of a file's own times, and of its shift, so that their sum fits in 64 bits with a sign.
+constexpr int64_t kLatestTime = (int64_t{1} << 62) - 1;
+constexpr size_t kMaxGpus = 256;
+
+using Wide = __int128_t;
 
 absl::TimeZone zone_called(const std::string& name) {
   absl::Time midnight;
@@ -41,19 +48,27 @@ int64_t zone_correction(int64_t local_time, const std::string& zone) {
 TimedSource unshifted(std::string name, std::vector<Series> series, std::vector<Span> spans) {
   std::erase_if(series, [](const Series& each) { return each.readings.empty(); });
   TimedSource source{.name = std::move(name), .begin = INT64_MAX};
-  const auto cover = [&](Time begin, Time end) {
+  std::set<std::string_view> devices;
+  const auto cover = [&](Time begin, Time end, std::string_view device) {
+    if (std::max(begin, end) > kLatestTime)
+      fail("{} has a time beyond 146 years on its clock", source.name);
+    if (!device.empty()) devices.insert(device);
+    if (devices.size() > kMaxGpus) fail("{} has more than {} GPUs", source.name, kMaxGpus);
     source.begin = std::min(source.begin, source.on_axis(begin));
     source.end = std::max(source.end, source.on_axis(end));
   };
-  for (const Series& each : series) cover(each.readings.front().begin, each.readings.back().end);
-  for (const Span& span : spans) cover(span.begin, span.end);
+  for (const Series& each : series)
+    cover(each.readings.front().begin, each.readings.back().end, each.device);
+  for (const Span& span : spans) cover(span.begin, span.end, span.device);
   source.begin = std::min(source.begin, source.end);
   source.series = std::move(series);
   source.spans = std::move(spans);
   return source;
 }
 
-void shift_by(TimedSource& source, int64_t shift) {
+void shift_by(TimedSource& source, Wide wanted) {
+  const auto shift = static_cast<int64_t>(
+      std::clamp<Wide>(source.shift + wanted, -kLatestTime, kLatestTime) - source.shift);
   source.shift += shift;
   source.begin += shift;
   source.end += shift;
@@ -77,16 +92,16 @@ Alignment alignment_of(const LoggedFile& file, const Origin& origin, const Timel
   return clock == gpu::Clock::Wall ? Alignment::ByWallClock : Alignment::ByLocalTime;
 }
 
-int64_t shift_for(const TimedSource& source, gpu::Clock clock, const Origin& origin,
-                  const Timeline& timeline) {
-  const int64_t to_start = clock == gpu::Clock::None ? 0 : -source.begin;
+Wide shift_for(const TimedSource& source, gpu::Clock clock, const Origin& origin,
+               const Timeline& timeline) {
+  const Wide to_start = clock == gpu::Clock::None ? 0 : -source.begin;
   const auto from_wall = [&] {
     const ClockReference& reference = *origin.clock_reference;
-    return static_cast<int64_t>(reference.time - reference.wall_nanos - timeline.origin);
+    return Wide{reference.time} - reference.wall_nanos - timeline.origin;
   };
   switch (source.alignment) {
     case Alignment::ByCpuClock:
-      return -static_cast<int64_t>(timeline.origin);
+      return -Wide{timeline.origin};
     case Alignment::ByWallClock:
       return from_wall();
     case Alignment::ByLocalTime:
@@ -151,7 +166,7 @@ Timeline make_timeline(const Profile& profile, std::vector<LoggedFile> files,
   if (!profile.series.empty() || !profile.spans.empty()) {
     TimedSource own = unshifted("the recording", profile.series, profile.spans);
     if (timeline.recording_length == 0) timeline.origin = own.begin;
-    shift_by(own, -static_cast<int64_t>(timeline.origin));
+    shift_by(own, -Wide{timeline.origin});
     timeline.sources.insert(timeline.sources.begin(), std::move(own));
   }
   settle_devices(timeline.sources);

@@ -48,7 +48,7 @@ class SampleScanner {
       } else if (at.depth == 0 || is_filler(c)) {
         rest_.remove_prefix(1);
       } else if (std::string_view& key = at.path[at.depth - 1]; key.empty()) {
-        key = take_token(false);
+        key = take_token(false).substr(0, kLongestName);
       } else {
         at.value = take_token(key == "name");
         leaves.push_back(at);

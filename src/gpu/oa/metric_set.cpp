@@ -12,6 +12,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr size_t kMaxCounters = 1024;  // Intel's largest sets have 70.
+
 // IGT has files of one name for each driver: the device's own come first.
 std::vector<fs::path> files_under(const fs::path& folder, Driver driver) {
   std::vector<std::pair<bool, fs::path>> ranked;
@@ -75,6 +77,8 @@ MetricSet read_set(const pugi::xml_node& node) {
   MetricSet set{text(node, "symbol_name"), text(node, "name"), text(node, "hw_config_guid"),
                 text(node, "oa_format").starts_with("128B_MPEC8")};
   for (const pugi::xml_node& counter : node.children("counter")) {
+    if (set.counters.size() == kMaxCounters)
+      fail("the metric set {} has more than {} counters", set.symbol, kMaxCounters);
     const std::string type = text(counter, "data_type");
     set.counters.push_back(
         {text(counter, "symbol_name"), text(counter, "name"), text(counter, "description"),

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/error.h"
+#include "base/name_limits.h"
 #include "base/words.h"
 #include "events/generic_events.h"
 #include "ingest/description.h"
@@ -14,6 +15,9 @@ namespace {
 using events::AggregationMode;
 using perfdata::Attributes;
 using perfdata::RecordType;
+
+// For each row with counts.
+constexpr size_t kMostEmptyRows = 256;
 
 // Whether perf wrote it, in a version before this one.
 bool is_older_than(const perfdata::Features& features, int major, int minor) {
@@ -34,10 +38,10 @@ AggregationMode mode_numbered(uint64_t number, bool has_caches, bool has_cluster
 }
 
 events::EventSpec event_of(const perfdata::Attribute& attribute, size_t index) {
-  events::EventSpec event{.name = attribute.name,
+  events::EventSpec event{.name = attribute.name.substr(0, kLongestEventName),
                           .attr = attribute.attr,
                           .first_of_name = index,
-                          .unit = attribute.unit,
+                          .unit = attribute.unit.substr(0, kLongestEventName),
                           .scale = attribute.scale};
   if (event.name.empty()) event.name = events::name_of(event.attr);
   event.typed = event.name;
@@ -58,7 +62,8 @@ bool holds_counts(const perfdata::Recording& recording) {
   });
 }
 
-CountRecording::CountRecording(const perfdata::Recording& recording) : recording_(recording) {
+CountRecording::CountRecording(const perfdata::Recording& recording)
+    : recording_(recording), counts_by_cpu_index_(is_older_than(recording.features(), 5, 17)) {
   if (!holds_counts(recording)) {
     fail("this recording holds samples, not counts; read it with hotline report");
   }
@@ -70,11 +75,11 @@ CountRecording::CountRecording(const perfdata::Recording& recording) : recording
           perfdata::StatNotes::read(recording.features().section(perfdata::StatNotes::kFeature))) {
     apply_notes(*notes);
   }
-  make_sites();
   // Each round has a count for every site, so the work is bounded by the size of the file.
   if (rounds_.size() * slots_.size() > 2 * entries_.size()) {
     fail("this recording is damaged: most of its rounds lack counts");
   }
+  make_sites();
 }
 
 void CountRecording::make_counters() {
@@ -110,11 +115,11 @@ void CountRecording::read_records() {
     } else if (type == RecordType::ThreadMap) {
       read_threads(reader);
     } else if (type == RecordType::CpuMap) {
-      cpu_maps_[Attributes::kUnknown] = perfdata::read_cpu_map(reader);
+      read_cpus(Attributes::kUnknown, reader);
     } else if (type == RecordType::EventUpdate &&
                reader.u64() == static_cast<uint64_t>(perfdata::EventUpdateKind::Cpus)) {
       const size_t counter = recording_.attributes().event_of_id(reader.u64());
-      if (counter != Attributes::kUnknown) cpu_maps_[counter] = perfdata::read_cpu_map(reader);
+      if (counter != Attributes::kUnknown) read_cpus(counter, reader);
     }
   }
 }
@@ -134,6 +139,14 @@ void CountRecording::read_configuration(ByteReader reader) {
     aggregation_.cache_level = term(CacheLevel).value_or(0);
   has_intervals_ = term(IntervalMillis).value_or(0) > 0;
   scales_ = term(Scale).value_or(1) != 0;
+}
+
+void CountRecording::read_cpus(size_t counter, ByteReader reader) {
+  if (!counts_by_cpu_index_) return;
+  // Those versions list each CPU. Later ones have ranges, in which a few bytes can claim thousands.
+  std::vector<int32_t> cpus = perfdata::read_cpu_map(reader);
+  if (cpus.size() > 8 * reader.remaining()) fail("this recording's list of CPUs is damaged");
+  cpu_maps_[counter] = std::move(cpus);
 }
 
 void CountRecording::read_threads(ByteReader reader) {
@@ -189,7 +202,7 @@ void CountRecording::apply_notes(const perfdata::StatNotes& notes) {
 
 events::Site CountRecording::site_of(const Key& key) const {
   auto [counter, cpu, thread] = key;
-  if (is_older_than(recording_.features(), 5, 17)) {
+  if (counts_by_cpu_index_) {
     const auto map = cpu_maps_.find(cpu_maps_.contains(counter) ? counter : Attributes::kUnknown);
     if (map != cpu_maps_.end() && cpu >= 0 && std::cmp_less(cpu, map->second.size()))
       cpu = map->second[cpu];
@@ -203,6 +216,12 @@ void CountRecording::make_sites() {
   for (const auto& [key, slot] : slots_) found[std::get<0>(key)].emplace_back(site_of(key), slot);
   const auto& most =
       *std::ranges::max_element(found, {}, [](const auto& sites) { return sites.size(); });
+  const size_t without_counts =
+      std::ranges::count_if(found, [](auto& each) { return each.empty(); });
+  if (without_counts * most.size() > kMostEmptyRows * slots_.size()) {
+    fail("this recording is damaged: fewer than one in {} of its events has counts",
+         kMostEmptyRows);
+  }
   site_of_slot_.resize(slots_.size());
   for (auto& sites : found) std::ranges::sort(sites);
   for (size_t index = 0; index < found.size(); ++index) {

@@ -51,6 +51,7 @@ class CountRecording {
 
   void read_records();
   void read_configuration(ByteReader reader);
+  void read_cpus(size_t counter, ByteReader reader);
   void read_threads(ByteReader reader);
   void add_count(uint32_t record, const perfdata::StatBody& body);
   void make_counters();
@@ -59,6 +60,7 @@ class CountRecording {
   void make_sites();
 
   const perfdata::Recording& recording_;
+  bool counts_by_cpu_index_;  // Into a map, where later versions of perf give the CPU itself.
   events::CounterSet set_;
   events::Aggregation aggregation_;
   bool scales_ = true;

@@ -21,6 +21,7 @@ using Json = nlohmann::json;
 
 constexpr size_t kNowhere = std::string_view::npos;
 constexpr double kLongestSeconds = 1e9;
+constexpr size_t kLongestLine = 8192;
 
 bool is_gap(std::string_view cell) { return cell.starts_with("<not"); }
 
@@ -116,9 +117,13 @@ bool read_csv(std::string_view text, char separator, LoggedCount& line) {
   line.unit = cells[*count + 1];
   size_t at = *count + 2;
   // perf does not quote the commas between an event's terms.
-  for (line.event = cells[at++];
-       std::ranges::count(line.event, '/') % 2 != 0 && at < cells.size();) {
-    line.event += fmt::format(",{}", cells[at++]);
+  const auto has_odd_slashes = [](std::string_view cell) {
+    return std::ranges::count(cell, '/') % 2 != 0;
+  };
+  line.event = cells[at++];
+  for (bool in_terms = has_odd_slashes(line.event); in_terms && at < cells.size(); ++at) {
+    line.event += fmt::format(",{}", cells[at]);
+    in_terms = !has_odd_slashes(cells[at]);
   }
   if (line.event.empty()) {  // A further metric of the line before.
     line.metric = fraction_in(cells[cells.size() - 2]);
@@ -152,8 +157,9 @@ bool read_json(std::string_view text, LoggedCount& line) {
   line.unit = word("unit");
   line.value = fraction_in(word("counter-value"));
   line.metric_name = word("metric-unit");
-  const Json metric = object.value("metric-value", Json());
-  line.metric = metric.is_number() ? metric.get<double>() : fraction_in(word("metric-value"));
+  const auto metric = object.find("metric-value");
+  const bool is_number = metric != object.end() && metric->is_number();
+  line.metric = is_number ? metric->get<double>() : fraction_in(word("metric-value"));
   if (line.metric_name == "(null)") line.metric_name.clear();
   return store_time(object["interval"].get<double>(), line) &&
          !(line.event + line.metric_name).empty();
@@ -163,6 +169,7 @@ enum class LineKind : uint8_t { Counts, Damaged, Foreign };
 
 LineKind read_line(std::string_view text, LoggedCount& line) {
   using enum LineKind;
+  if (text.size() > kLongestLine) return Foreign;
   if (text.starts_with(R"({"interval")")) return read_json(text, line) ? Counts : Damaged;
   // The time comes first, and what follows it tells the layout.
   constexpr std::string_view kDigits = "0123456789";

@@ -7,6 +7,8 @@
 #include <numeric>
 #include <tuple>
 
+#include "base/error.h"
+#include "base/name_limits.h"
 #include "base/parallel.h"
 #include "base/path.h"
 #include "ingest/description.h"
@@ -15,6 +17,14 @@ namespace hotline::ingest {
 namespace {
 
 constexpr std::string_view kUnknown = "[unknown]";
+
+// Twice what a sample of perf's can hold.
+constexpr size_t kDeepestStack = 16384;
+constexpr size_t kMaxEvents = 65536;
+
+void check_depth(size_t frames) {
+  if (frames > kDeepestStack) fail("the text has a stack of more than {} frames", kDeepestStack);
+}
 
 Module module_at(std::string_view path) {
   if (path.empty()) return {std::string(kUnknown), std::string(kUnknown), ModuleKind::Unmapped};
@@ -40,9 +50,10 @@ class CodeTables {
     if (is_new) entry->second = profile_.modules.add(module_at(frame.module));
     Location location{.offset = {frame.address.value_or(0)}, .module = entry->second};
     location.function = real_function(frame, location);
+    check_depth(frame.inlined.size() + 1);
     if (!frame.inlined.empty()) {
       location.first_source_frame = static_cast<uint32_t>(profile_.source_frames.size());
-      for (const std::string_view name : frame.inlined | std::views::take(UINT16_MAX - 1)) {
+      for (const std::string_view name : frame.inlined) {
         profile_.source_frames.push_back(
             {function_called(name, location.module, FunctionKind::Inlined)});
       }
@@ -120,6 +131,7 @@ class SampleTables {
   explicit SampleTables(Profile& profile) : profile_(profile) {}
 
   void add(const TextSample& sample, std::span<const LocationId> stack, bool has_place) {
+    check_depth(stack.size());
     const EventId id = event_of(sample);
     Event& event = profile_.events[id];
     event.has_ip |= has_place;
@@ -150,7 +162,9 @@ class SampleTables {
   EventId event_of(const TextSample& sample) {
     const auto [entry, is_new] = events_.try_emplace(sample.event);
     if (!is_new) return entry->second;
-    const std::string_view name = sample.event.empty() ? "samples" : sample.event;
+    if (events_.size() > kMaxEvents) fail("the text has more than {} events", kMaxEvents);
+    const std::string_view name =
+        sample.event.empty() ? "samples" : sample.event.substr(0, kLongestEventName);
     const bool is_waiting = sample.period && names_waiting(name);
     const bool is_clock = name.starts_with("cpu-clock") || name.starts_with("task-clock");
     return entry->second = profile_.events.add({.name = std::string(name),
@@ -173,7 +187,8 @@ class SampleTables {
     if (is_new) {
       const std::string unnamed = sample.tid ? fmt::format(":{}", tid) : std::string(kUnknown);
       entry->second = profile_.threads.add(
-          {pid, tid, sample.comm.empty() ? unnamed : std::string(sample.comm)});
+          {pid, tid,
+           sample.comm.empty() ? unnamed : std::string(sample.comm.substr(0, kLongestThreadName))});
     }
     return entry->second;
   }

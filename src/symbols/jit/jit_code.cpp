@@ -95,10 +95,10 @@ std::vector<binary::InlineChain> JitCode::source_at(std::span<const FileOffset> 
   for (size_t index = 0; index < offsets.size(); ++index) {
     const RuntimeAddress address{offsets[index].value};
     const JitFunction* const function = dump().history.find(address, generation);
-    if (function == nullptr) continue;
+    if (function == nullptr || !function->lines) continue;
     const auto after =
-        std::ranges::upper_bound(function->lines, address - function->start, {}, &JitLine::offset);
-    if (after != function->lines.begin()) chains[index] = {{{}, after[-1].file, after[-1].line}};
+        std::ranges::upper_bound(*function->lines, address - function->start, {}, &JitLine::offset);
+    if (after != function->lines->begin()) chains[index] = {{{}, after[-1].file, after[-1].line}};
   }
   return chains;
 }

@@ -59,10 +59,11 @@ class DumpReader {
   void read_load(ByteReader& body, Time time) {
     const auto load = body.read<Load>();
     JitFunction function{{load.address}, load.size, body.c_string(), time, body.take(load.size)};
-    if (auto lines = waiting_lines_.extract(load.address))
-      function.lines = std::move(lines.mapped());
+    auto lines = waiting_lines_.extract(load.address);
     // Node 20 can write file names that hold NULs, after which its lines are out of step.
-    if (!function.lines.empty() && function.lines.back().offset > load.size) function.lines.clear();
+    if (lines && !lines.mapped().empty() && lines.mapped().back().offset <= load.size) {
+      function.lines = std::make_shared<std::vector<JitLine>>(std::move(lines.mapped()));
+    }
     by_index_[load.index] = functions_.size();
     functions_.push_back(std::move(function));
   }

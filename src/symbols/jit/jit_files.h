@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -25,7 +26,8 @@ struct JitFunction {
   // Only a jitdump has these.
   Time time = 0;
   Bytes code;
-  std::vector<JitLine> lines;  // In order of offset.
+  // In order of offset, or null. Code that moved shares them.
+  std::shared_ptr<const std::vector<JitLine>> lines;
 
   bool contains(RuntimeAddress address) const { return address - start < size; }
 };

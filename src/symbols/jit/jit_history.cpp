@@ -9,6 +9,9 @@
 namespace hotline::symbols {
 namespace {
 
+// Of the functions that have lain at or beside an address. Past these, it is left unnamed.
+constexpr ptrdiff_t kMostCompared = 4096;
+
 class UsedMemory {
  public:
   // Marks the range as used, and tells whether any of it was before.
@@ -55,9 +58,11 @@ const JitFunction* JitHistory::find(RuntimeAddress address, uint32_t generation)
   for (uint64_t levels = levels_; levels != 0; levels &= levels - 1) {
     const auto level = static_cast<uint32_t>(std::countr_zero(levels));
     const Filing bound{level, address.value >> level, generation, UINT32_MAX};
-    for (auto filing = std::ranges::upper_bound(filings_, bound); filing != filings_.begin();) {
+    const auto end = std::ranges::upper_bound(filings_, bound);
+    for (auto filing = end; filing != filings_.begin();) {
       --filing;
       if (filing->level != level || filing->block != bound.block) break;
+      if (end - filing > kMostCompared) return nullptr;
       const JitFunction* const function = &functions_[filing->function];
       if (!function->contains(address)) continue;
       if (is_ambiguous_ && latest != nullptr && latest->name != function->name) return nullptr;
