@@ -3,7 +3,7 @@ BUILD ?= build
 JOBS ?= $(shell nproc)
 PREFIX ?= /usr/local
 
-.PHONY: all oa-metrics install package package-sources demo bench test lint format clean
+.PHONY: all oa-metrics install package package-sources demo bench test sanitized sanitize fuzz lint format clean
 
 all: oa-metrics
 	@test -f $(BUILD)/build.ninja || cmake -S . -B $(BUILD) -G Ninja -DHOTLINE_TESTS=OFF $(CMAKE_FLAGS)
@@ -48,6 +48,22 @@ test: oa-metrics
 	cmake --build $(BUILD) -j $(JOBS)
 	ctest --test-dir $(BUILD) --output-on-failure --verbose
 
+# The other compiler and the oldest LLVM, so that CI builds with both of each.
+sanitized: oa-metrics
+	@tools/install-packages build package test sanitize
+	cmake -S . -B $(BUILD)-sanitized -G Ninja -DHOTLINE_SANITIZE=ON -DCMAKE_C_COMPILER=clang-19 \
+	  -DCMAKE_CXX_COMPILER=clang++-19 -DLLVM_CONFIG=llvm-config-14 $(CMAKE_FLAGS)
+	@test ! -d $(BUILD)/oa-metrics || cp -ru $(BUILD)/oa-metrics $(BUILD)-sanitized
+	cmake --build $(BUILD)-sanitized -j $(JOBS)
+
+sanitize: sanitized
+	@tools/install-web
+	ctest --test-dir $(BUILD)-sanitized --output-on-failure --verbose
+
+# docs/testing.md explains the variables.
+fuzz: sanitized
+	@PYTHONPATH=.:tests /usr/bin/python3 -m fuzz.run $(BUILD)-sanitized $(or $(FUZZ_SECONDS),600) $(FORMATS)
+
 lint:
 	@tools/install-packages build test lint
 	@tools/install-web
@@ -58,4 +74,4 @@ format:
 	git ls-files -co --exclude-standard '*.cpp' '*.h' '*.c' '*.cu' | xargs clang-format-22 -i
 
 clean:
-	rm -rf $(BUILD)
+	rm -rf $(BUILD) $(BUILD)-sanitized
