@@ -77,7 +77,9 @@ void Pages::grow(size_t size) {
   if (size > kLargestBlock) throw std::bad_alloc();
   size = std::max(size, capacity_ + (capacity_ < kLargeBlock ? capacity_ : capacity_ / 4));
   // The kernel aligns a mapping to huge pages only if its size is a multiple of theirs.
-  const size_t step = size > kHugePage / 4 ? kHugePage : kSmallStep;
+  // A job can have thousands of tiny columns, which get one page each.
+  const size_t page = ::getpagesize();
+  const size_t step = size > kHugePage / 4 ? kHugePage : size > page ? kSmallStep : page;
   size = (size + step - 1) / step * step;
   if (temporary_file_ < 0 && size >= kLargeBlock &&
       bytes_in_memory + size - capacity_ > memory_limit() / 2) {

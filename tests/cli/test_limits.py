@@ -52,7 +52,7 @@ def read(folder, contents, command, status=0, path="input"):
     (extremes.long_waits, PAGE, "</html>"),
     (extremes.deep_stacks, "export --format=svg -o - -i input", "</svg>"),
     (extremes.long_name_in_many_rows, REPORT + " -s comm", " " + "n" * 256 + "\n"),
-    (extremes.events_in_text, REPORT, f"of event 'e{MANY - 1}'"),
+    (extremes.events_in_text, REPORT, "of event 'e7999'"),
     (extremes.nested_names, REPORT, "_RNvB_1a"),
 ], ids=lambda value: getattr(value, "__name__", ""))
 def test_an_extreme_file_is_read(folder, make, command, text):
@@ -64,6 +64,7 @@ def test_an_extreme_file_is_read(folder, make, command, text):
     (extremes.deep_folded_stack, REPORT, "a stack of more than 16384 frames"),
     (extremes.deep_inlining, REPORT, "a stack of more than 16384 frames"),
     (lambda: extremes.centuries(2**64 - 1), PAGE, "beyond 146 years"),
+    (lambda: extremes.events_in_text(MANY), REPORT, "more than 8192 events"),
     (extremes.many_gpus, PAGE, "more than 256 GPUs"),
     (extremes.many_engines, PAGE, "more than 256 engines"),
     (extremes.events_without_counts, "stat report -i input", "fewer than one in 256"),
@@ -72,7 +73,7 @@ def test_an_extreme_file_is_read(folder, make, command, text):
     (lambda: '{"begin_ns":' + "[" * 10**6, "gpu report input", "no whole sample"),
     (lambda: '{"period":' * 10**5, "gpu report input", "no whole sample"),
     (lambda: '{"interval":1,"metric-value":' + "[" * 10**6 + "]" * 10**6 + "}",
-     "html -o - -i named.data --stat input", "neither"),
+     "html -o - -i jit.data --stat input", "neither"),
 ], ids=lambda value: getattr(value, "__name__", ""))
 def test_an_extreme_file_is_refused(folder, make, command, cause):
     message = read(folder, make(), command, status=1).stderr

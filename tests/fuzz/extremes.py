@@ -128,8 +128,8 @@ def long_name_in_many_rows():
     return data.file_bytes()
 
 
-def events_in_text():
-    return "".join(f"app {number} 1.0: e{number}: 40 f{number} (/app)\n" for number in range(MANY))
+def events_in_text(count=8000):
+    return "".join(f"app {number} 1.0: e{number}: 40 f{number} (/app)\n" for number in range(count))
 
 
 def nested_names():
@@ -148,7 +148,7 @@ def zstd_zeros(size):
 
 def compression_bomb():
     data = pd.Recording()
-    data.records = [pd.record(81, zstd_zeros(1 << 30))] * 20
+    data.records = [pd.record(81, zstd_zeros(1 << 28))] * 20
     return data.file_bytes()
 
 

@@ -20,7 +20,7 @@ constexpr std::string_view kUnknown = "[unknown]";
 
 // Twice what a sample of perf's can hold.
 constexpr size_t kDeepestStack = 16384;
-constexpr size_t kMaxEvents = 65536;
+constexpr size_t kMaxEvents = 8192;  // A kernel has some 3,000 tracepoints.
 
 void check_depth(size_t frames) {
   if (frames > kDeepestStack) fail("the text has a stack of more than {} frames", kDeepestStack);
