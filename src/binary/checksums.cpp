@@ -14,7 +14,7 @@ uint32_t debug_link_checksum(Bytes file) { return libdeflate_crc32(0, file.data(
 
 bool has_checksum(Bytes source, const SourceChecksum& checksum) {
   alignas(uint32_t) SourceChecksum digest{};
-  md5_buffer(as_text(source).data(), source.size(), digest.data());
+  md5_buffer(reinterpret_cast<const char*>(source.data()), source.size(), digest.data());
   // GNU as stores it as a number, and so backwards.
   return digest == checksum || std::ranges::equal(digest | std::views::reverse, checksum);
 }

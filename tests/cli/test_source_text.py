@@ -103,6 +103,8 @@ def test_without_a_checksum_a_newer_file_is_withheld(folder):
     assert doubt(recording) == "is newer than the binary"
     listing = hotline("annotate", "-i", recording, "--prefix", "/").stdout
     assert SECRET in listing and "its lines may not match" in listing
+    hotline("html", "-i", recording, "--symfs", "/", "-o", folder / "page")
+    assert SECRET.encode() in part(folder / "page", "listings")
 
 
 @pytest.mark.parametrize("flags", [[], ["-fno-integrated-as"], ["-gsplit-dwarf"]])
