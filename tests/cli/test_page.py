@@ -44,8 +44,8 @@ def build_feeder(folder):
                            f"-Wl,--build-id=0x{BUILD_ID}")
 
 
-def write_branches_page(folder):
-    """Each turn of decode_batch's inner loop takes 20 cycles."""
+def write_branches_page(folder, cycles=20):
+    """Each turn of decode_batch's inner loop takes so many cycles."""
     code = run("objdump", "-d", "--no-show-raw-insn", "--disassemble=decode_batch",
                folder / "feeder").stdout
     jumps = re.findall(r"^ *(\w+):\s+(?:j|b\.)\w+\s+(\w+) <", code, re.MULTILINE)
@@ -55,7 +55,7 @@ def write_branches_page(folder):
                      arch=platform.machine())
     data.mmap(7, 0x400000, 0x10000, folder / "feeder", build_id=BUILD_ID)
     for _ in range(10):
-        data.sample(7, start, branches=[(end, start, 20)] * 8)
+        data.sample(7, start, branches=[(end, start, cycles)] * 8)
     hotline("html", "-i", data.write(folder / "branches.data"), "-o", folder / "branches.html")
 
 
@@ -107,6 +107,12 @@ def test_source_is_embedded_unless_refused(tmp_path):
     assert "source" not in hotline(*words, "--no-source").stderr.replace(str(tmp_path), "")
     listing, = json.loads(part(page, "listings"))
     assert listing["lines"] and not any("text" in line for line in listing["lines"])
+
+
+def test_a_tiny_ipc_is_not_zero(tmp_path):
+    build_feeder(tmp_path)
+    write_branches_page(tmp_path, cycles=60000)
+    assert json.loads(part(tmp_path / "branches.html", "listings"))[0]["ipc"] == "≤0.01"
 
 
 def test_a_recording_that_nobody_named_stays_out_of_a_logs_page(tmp_path):

@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "base/error.h"
+#include "base/utf8.h"
 #include "base/words.h"
 #include "gpu/logs/cells.h"
 #include "profile/ids.h"
@@ -192,7 +193,7 @@ LineKind read_line(std::string_view text, LoggedCount& line) {
 
 std::vector<std::string> read_interval_log(std::string_view text,
                                            FunctionRef<void(const LoggedCount&)> visit) {
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  text = without_byte_order_mark(text);
   std::optional<uint64_t> last_time;
   std::string last_cgroup;
   size_t unread = 0;
