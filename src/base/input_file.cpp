@@ -10,6 +10,7 @@
 #include "base/memory_limits.h"
 #include "base/resolved_path.h"
 #include "base/temporary_file.h"
+#include "base/timespec.h"
 
 namespace hotline {
 namespace {
@@ -49,7 +50,7 @@ InputFile::InputFile(Descriptor file, std::string name) : name_(std::move(name))
     return;
   }
   size_ = status.st_size;
-  written_at_ = status.st_mtim.tv_sec * uint64_t{1'000'000'000} + status.st_mtim.tv_nsec;
+  written_at_ = nanos_of(status.st_mtim);
   if (has_room_for_input(size_)) {
     whole_ = std::make_shared<Pages>(Pages::of_file(file.get(), 0, size_, name_));
   }

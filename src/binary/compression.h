@@ -3,16 +3,18 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "base/bytes.h"
+#include "base/pages.h"
 
 namespace hotline::binary {
 
-// Each tells whether `packed` filled `plain` exactly.
-bool inflate_zlib(Bytes packed, std::span<std::byte> plain);
-bool inflate_zstd(Bytes packed, std::span<std::byte> plain);
+// The header of a compressed section. `Old` is that of ".zdebug_" sections.
+enum class PackedForm : uint8_t { Elf32, Elf64, Old };
+
+// The result lies in `pages`.
+Bytes inflate_section(Bytes stored, PackedForm form, Pages& pages);
 
 // Empty on failure, which includes a result past 1 GiB.
 std::vector<std::byte> inflate_xz(Bytes packed);

@@ -11,11 +11,6 @@
 namespace hotline::binary {
 namespace {
 
-constexpr uint32_t kCompressedWithZstd = 2;  // ELFCOMPRESS_ZSTD, which older headers lack.
-constexpr uint64_t kLargestSection = uint64_t{16} << 30;
-// zlib cannot do better, and real DWARF shrinks some 5 times.
-constexpr uint64_t kMostExpansion = 1032;
-constexpr uint64_t kAlwaysBelieved = uint64_t{16} << 20;
 constexpr std::string_view kOldCompressedPrefix = ".zdebug_";
 
 Architecture architecture_of(uint16_t machine) {
@@ -31,35 +26,6 @@ Architecture architecture_of(uint16_t machine) {
     default:
       return Architecture::Other;
   }
-}
-
-struct Packing {
-  uint32_t method = 0;
-  uint64_t plain_size = 0;
-  Bytes packed;
-};
-
-template <typename Header>
-Packing read_packing(Bytes stored) {
-  if (stored.size() < sizeof(Header)) return {};
-  const auto header = load<Header>(stored.data());
-  return {header.ch_type, header.ch_size, stored.subspan(sizeof(Header))};
-}
-
-// "ZLIB" and a big-endian size.
-Packing read_old_packing(Bytes stored) {
-  if (stored.size() < 12 || !as_text(stored).starts_with("ZLIB")) return {};
-  return {ELFCOMPRESS_ZLIB, __builtin_bswap64(load<uint64_t>(&stored[4])), stored.subspan(12)};
-}
-
-Bytes unpack(const Packing& packing, Pages& pages) {
-  const uint64_t believable = kAlwaysBelieved + packing.packed.size() * kMostExpansion;
-  if (packing.plain_size > std::min(kLargestSection, believable)) return {};
-  pages.reserve(packing.plain_size);
-  const std::span plain(pages.data(), packing.plain_size);
-  const bool whole = (packing.method == ELFCOMPRESS_ZLIB && inflate_zlib(packing.packed, plain)) ||
-                     (packing.method == kCompressedWithZstd && inflate_zstd(packing.packed, plain));
-  return whole ? plain : Bytes();
 }
 
 }  // namespace
@@ -209,8 +175,8 @@ Bytes ElfFile::contents(const Section& section) const {
   if ((section.flags & SHF_COMPRESSED) == 0 && !is_old_form) return stored;
   Inflated& inflated = inflated_[&section - sections_.data()];
   std::call_once(inflated.once, [&] {
-    const auto read = is_64_bit_ ? read_packing<Elf64_Chdr> : read_packing<Elf32_Chdr>;
-    inflated.bytes = unpack(is_old_form ? read_old_packing(stored) : read(stored), inflated.pages);
+    const PackedForm form = is_64_bit_ ? PackedForm::Elf64 : PackedForm::Elf32;
+    inflated.bytes = inflate_section(stored, is_old_form ? PackedForm::Old : form, inflated.pages);
   });
   return inflated.bytes;
 }

@@ -4,6 +4,7 @@
 #include <cerrno>
 
 #include "base/error.h"
+#include "base/timespec.h"
 
 namespace hotline::host {
 namespace {
@@ -15,7 +16,7 @@ constexpr uint64_t kSecond = 1'000'000'000;
 uint64_t now(clockid_t clock) {
   timespec time{};
   ::clock_gettime(clock, &time);
-  return time.tv_sec * kSecond + time.tv_nsec;
+  return nanos_of(time);
 }
 
 bool wait_until(uint64_t deadline, std::span<pollfd> descriptors) {

@@ -9,6 +9,7 @@
 #include <ctime>
 
 #include "base/file.h"
+#include "base/timespec.h"
 #include "binary/elf_file.h"
 
 namespace hotline::symbols {
@@ -17,8 +18,6 @@ namespace {
 constexpr const char* kReplaced = "was replaced after the recording";
 constexpr const char* kChanged = "was changed after the recording";
 constexpr const char* kUnproven = "is not known to be the recorded file";
-
-uint64_t nanos_of(const timespec& time) { return time.tv_sec * kNanosPerSecond + time.tv_nsec; }
 
 uint64_t now_on(clockid_t clock) {
   timespec time{};

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/lost_pages.h"
+#include "base/timespec.h"
 #include "process/module_catalog.h"
 #include "symbols/files/file_code.h"
 
@@ -37,8 +38,7 @@ bool Binary::has_changed() const {
   struct stat now{};
   if (module.kind != ModuleKind::File || ::stat(module.path.c_str(), &now) != 0) return false;
   return now.st_dev == status.st_dev && now.st_ino == status.st_ino &&
-         (now.st_mtim.tv_sec != status.st_mtim.tv_sec ||
-          now.st_mtim.tv_nsec != status.st_mtim.tv_nsec);
+         nanos_of(now.st_mtim) != nanos_of(status.st_mtim);
 }
 
 BinaryPool::BinaryPool() { read_lost_pages_as_zeros(); }
