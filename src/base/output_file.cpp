@@ -6,6 +6,7 @@
 
 #include <array>
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <tuple>
 
@@ -52,7 +53,17 @@ OutputFile::OutputFile(const std::string& path, const PathRules& rules)
 
 Descriptor OutputFile::open(const std::string& path, const PathRules& rules) {
   if (path == "-") return open_log(path, 0);
-  ResolvedPath place(path, rules);
+  PathRules without_changes = rules;
+  without_changes.makes_folders = false;
+  ResolvedPath place(path, without_changes);
+  // Missing folders wait for publish() too. Until then the file is in the last one that exists.
+  if (rules.makes_folders && !place.is_reached() && errno == ENOENT) {
+    const SignalDelay delay;
+    Descriptor file = create_nameless_file(place.folder());
+    if (!file) fail_errno("cannot create", path);
+    place_ = std::move(place);
+    return file;
+  }
   const bool is_direct = place.is_open_file() || (place.status() && !place.is_stored_file());
   Descriptor file;
   if (is_direct) {
@@ -69,6 +80,9 @@ Descriptor OutputFile::open(const std::string& path, const PathRules& rules) {
 void OutputFile::publish() {
   out_.finish();
   if (!place_) return;
+  if (!place_->is_reached() &&
+      !place_.emplace(path_, PathRules{.makes_folders = true}).may_replace())
+    place_->fail("cannot create");
   set_access(file_.get());
   const int folder = place_->folder();
   const std::string draft = draft_name();

@@ -103,7 +103,7 @@ def test_a_closed_pipe_ends_quietly(words, inputs, tmp_path):
 
 
 def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
 def small_files(size):
