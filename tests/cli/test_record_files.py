@@ -78,6 +78,13 @@ def test_a_stream_holds_nothing_but_the_recording(tmp_path, shapes, perf, flags,
     assert counts_by_event(tmp_path / "r") == perf_counts(perf, tmp_path / "r") != {}
 
 
+def test_what_the_workload_prints_stays_out_of_dev_stdout(tmp_path, shapes):
+    result = hotline("record", "-q", "-o", "/dev/stdout", shapes, "plain", 30, text=False)
+    assert result.stderr == b"ready\n"
+    (tmp_path / "r").write_bytes(result.stdout)
+    assert stacks_in(tmp_path / "r", "spin")
+
+
 def test_a_link_to_a_descriptor_is_written_through(tmp_path, shapes):
     with open(tmp_path / "r", "wb") as file:
         record(f"/proc/self/fd/{file.fileno()}", shapes, "plain", 30, pass_fds=[file.fileno()])

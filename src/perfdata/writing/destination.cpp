@@ -10,6 +10,15 @@
 #include "base/temporary_file.h"
 
 namespace hotline::perfdata {
+namespace {
+
+bool is_standard_output(const struct stat& file) {
+  struct stat output{};
+  return ::fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == file.st_dev &&
+         output.st_ino == file.st_ino;
+}
+
+}  // namespace
 
 Destination::Destination(std::string path) : path_(std::move(path)) {
   if (path_.empty()) fail_usage("the recording's path is empty");
@@ -18,7 +27,7 @@ Destination::Destination(std::string path) : path_(std::move(path)) {
 
 void Destination::take_standard_output() {
   if (::isatty(STDOUT_FILENO) != 0) fail_usage("a recording cannot go to a terminal; use a pipe");
-  file_ = open_log(path_, 0);
+  file_ = open_log("-", 0);
   path_ = output_name(path_);
   ::dup2(STDERR_FILENO, STDOUT_FILENO);
 }
@@ -26,6 +35,8 @@ void Destination::take_standard_output() {
 void Destination::open_path() {
   ResolvedPath target(path_);
   if (!target.is_reached()) target.fail("cannot write");
+  if (target.is_open_file() && target.status() && is_standard_output(*target.status()))
+    return take_standard_output();
   if (target.is_open_file() || (target.status() && !target.is_stored_file())) {
     file_ = target.open(O_WRONLY);
     if (!file_) target.fail("cannot write");
