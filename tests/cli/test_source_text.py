@@ -52,14 +52,16 @@ def doubt(recording, text=SECRET):
     return cause
 
 
-@pytest.mark.parametrize("name", ["shadow", ".ssh/id_rsa", ".env", "notes.txt", "include/.netrc"])
+@pytest.mark.parametrize("name", [
+    "shadow", ".ssh/id_rsa", ".env", "notes.txt", "include/.netrc", "passwords.in"])
 def test_a_file_that_is_not_named_as_source_is_withheld(folder, name):
     recording = record_claiming(folder, write_secret(folder / name))
     assert doubt(recording) == "is not named as source code is"
     assert SECRET not in hotline("annotate", "-i", recording, "--prefix", "/").stdout
 
 
-@pytest.mark.parametrize("name", ["a.c", "a.CPP", "kernel.cu", "parser.y", "include/c++/vector"])
+@pytest.mark.parametrize("name", [
+    "a.c", "a.CPP", "kernel.cu", "parser.y", "include/c++/vector", "window.moc", "loops.c.src"])
 def test_ones_own_private_source_is_shown(folder, name):
     assert doubt(record_claiming(folder, write_secret(folder / name, 0o600))) is None
 
@@ -81,6 +83,7 @@ def test_a_strangers_binary_shows_only_what_the_stranger_could_read(folder, clos
 
     def under(prefix, strip):
         return hotline("annotate", "-i", recording, "--prefix", prefix, "--prefix-strip", strip)
+    assert "if it lies under --prefix" in hotline("annotate", "-i", recording).stdout
     assert SECRET in under(source.parent, len(source.parts) - 2).stdout
     assert SECRET not in under("/", 0).stdout
 

@@ -24,7 +24,9 @@ constexpr std::string_view kSourceEndings =
     " .di .swift .nim .cr .odin .v .sv .vala .mojo .f .for .ftn .fpp .f77 .f90 .f95 .f03 .f08 .adb"
     " .ads .pas .pp .cob .cbl .hs .lhs .cmm .ml .mli .mll .mly .jl .java .kt .scala .cs .fs .dart"
     " .js .mjs .cjs .jsx .ts .tsx .wat .py .pyx .pxd .pxi .lua .erl .ex .y .yy .ypp .l .ll .lex"
-    " .rl .re .gperf .xs .td .mlir ";
+    " .rl .re .gperf .xs .td .mlir .moc .ino .impl .tpl .lpp .lxx .yxx .pgc .vapi ";
+// A generator's line directives name its template, such as loops.c.src.
+constexpr std::string_view kTemplateEndings = " .in .src .tmpl .templ .m4 ";
 
 struct Found {
   std::string path;
@@ -52,7 +54,11 @@ Found locate(std::string_view recorded, const SourceSearch& search) {
 // The headers of the C++ library have no ending.
 bool is_named_as_source(const fs::path& path) {
   const std::string ending = absl::AsciiStrToLower(path.extension().native());
-  if (!ending.empty()) return kSourceEndings.find(' ' + ending + ' ') != std::string_view::npos;
+  const auto is_among = [&](std::string_view endings) {
+    return endings.find(' ' + ending + ' ') != std::string_view::npos;
+  };
+  if (is_among(kTemplateEndings)) return is_named_as_source(path.stem());
+  if (!ending.empty()) return is_among(kSourceEndings);
   return path.native().find("/include/") != std::string::npos &&
          !path.filename().native().starts_with('.');
 }

@@ -25,6 +25,12 @@ std::string_view jump_mark(const AnnotatedInstruction& instruction, size_t index
   return instruction.is_jump() || instruction.flow == Flow::Call ? "→ " : "  ";
 }
 
+std::string_view remedy_for(analysis::SourceDoubt doubt) {
+  if (doubt == analysis::SourceDoubt::Newer) return "; --prefix / shows it";
+  if (doubt == analysis::SourceDoubt::Private) return "; it is shown if it lies under --prefix DIR";
+  return "";
+}
+
 class Listing {
  public:
   Listing(TextBuffer& out, const Profile& profile, const Annotation& annotation,
@@ -134,8 +140,7 @@ class Listing {
     }
     for (const analysis::DoubtedSource& source : annotation_.doubted_sources) {
       begin_remark();
-      out_.format("Warning: {}{}\n", printable(source.sentence()),
-                  source.doubt == analysis::SourceDoubt::Newer ? "; --prefix / shows it" : "");
+      out_.format("Warning: {}{}\n", printable(source.sentence()), remedy_for(source.doubt));
     }
   }
 
