@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -144,6 +145,26 @@ def test_a_planted_perf_map_lends_no_names(site, kind):
     path.write_text(MAP)
     os.chown(path, STRANGER, STRANGER)
     assert names(site.recording, "--symfs", site.root) == ["secret"]
+
+
+@pytest.mark.parametrize("runs_as, name", [(STRANGER, "secret"), (0, "[unknown]"), (1, "[unknown]")])
+def test_a_strangers_perf_map_names_only_a_process_of_theirs(site, runs_as, name):
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE, user=runs_as) as process:
+        data = new_recording()
+        data.mmap(process.pid, 0x10000, 0x1000, "//anon")
+        data.sample(process.pid, 0x10000, stack=[0x10000])
+        recording = data.write(site.root / "live.data")
+        path = site.tmp / f"perf-{process.pid}.map"
+        path.write_text(MAP)
+        os.chown(path, STRANGER, STRANGER)
+        assert names(recording, "--symfs", site.root) == [name]
+        assert ("another user" in verdict(recording, "--symfs", site.root)) == (name != "secret")
+
+
+def test_under_sudo_run_suggests_a_command_that_can_read_its_recording(site):
+    need()
+    result = hotline("run", "true", cwd=site.root, env={"SUDO_UID": str(STRANGER), "SUDO_GID": "1"})
+    assert "terminal: sudo hotline report -i hotline.data" in result.stderr
 
 
 def test_a_recorded_binary_is_not_sought_through_a_planted_link(site):

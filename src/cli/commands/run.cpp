@@ -8,6 +8,7 @@
 #include "analysis/gpu_idle/gpu_idle.h"
 #include "base/closed_pipe.h"
 #include "base/output_file.h"
+#include "base/users.h"
 #include "cli/capture/recorder_options.h"
 #include "cli/commands.h"
 #include "cli/input/recording_input.h"
@@ -115,8 +116,9 @@ class Run final : public Command {
                 host::command_to_allow(host::Privilege::Kernel));
     }
     tell_user(page.announcement);
-    tell_user(
-        fmt::format("for more in the terminal: hotline report -i {}", shell_word(recorder_.path)));
+    // Unlike the page, the recording stays root's.
+    tell_user(fmt::format("for more in the terminal: {}hotline report -i {}",
+                          sudo_caller() ? "sudo " : "", shell_word(recorder_.path)));
   }
 
   capture::RecorderOptions recorder_;

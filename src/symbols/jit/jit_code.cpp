@@ -6,6 +6,9 @@
 #include <ctime>
 
 #include "base/error.h"
+#include "base/users.h"
+#include "base/words.h"
+#include "symbols/files/identity.h"
 
 namespace hotline::symbols {
 namespace {
@@ -23,13 +26,27 @@ std::string map_path_of(const FileFinder& finder, const Module& module) {
   return ::access(copy.c_str(), F_OK) == 0 ? copy : path;
 }
 
+// Anyone can put a map in /tmp, or leave one under a pid that is used again. A recording does not
+// tell whose a process was, so only one that still runs can show that a map is not its own.
+bool runs_as_other_user(int32_t pid, uid_t user) {
+  constexpr std::string_view kLabel = "\nUid:";
+  const std::string status = read_small_file(fmt::format("/proc/{}/status", pid)).value_or("");
+  const size_t at = status.find(kLabel);
+  if (at == std::string::npos) return false;
+  const std::string_view rest = std::string_view(status).substr(at + kLabel.size());
+  return std::ranges::none_of(split_words(rest.substr(0, rest.find('\n')), "\t"),
+                              [&](std::string_view id) { return parse_number<uid_t>(id) == user; });
+}
+
 }  // namespace
 
 JitCode::JitCode(const FileFinder& finder, const Module& module, const Origin& origin)
     : ModuleCode(module),
       dump_path_(module.jit_dump_path.empty() ? "" : finder.local_path(module.jit_dump_path)),
       map_path_(map_path_of(finder, module)),
-      is_on_monotonic_clock_(origin.clock_id == CLOCK_MONOTONIC) {}
+      is_on_monotonic_clock_(origin.clock_id == CLOCK_MONOTONIC) {
+  if (is_from_this_boot(origin)) local_pid_ = module.pid;
+}
 
 const JitCode::Source& JitCode::dump() const {
   return dump_.get([&] {
@@ -46,9 +63,13 @@ const JitCode::Source& JitCode::dump() const {
 
 const JitCode::Source& JitCode::map() const {
   return map_.get([&] {
-    FileBytes file = bytes_of(open_regular_file(map_path_), map_path_);
+    const Descriptor opened = open_regular_file(map_path_);
+    const std::optional<FileStamp> stamp = stamp_of(opened.get());
+    const bool is_foreign = stamp && local_pid_ && !is_trusted(stamp->owner) &&
+                            runs_as_other_user(*local_pid_, stamp->owner);
+    FileBytes file = is_foreign ? FileBytes() : bytes_of(opened, map_path_);
     JitHistory history(parse_perf_map(file.text()), JitHistory::Times::Absent);
-    return Source{std::move(file), std::move(history)};
+    return Source{std::move(file), std::move(history), stamp, is_foreign};
   });
 }
 
@@ -72,6 +93,8 @@ std::string JitCode::problem() const {
         "record with -k mono",
         dump_path_);
   if (!dump().history.empty() || !map().history.empty()) return {};
+  if (map().is_foreign)
+    return fmt::format("{} belongs to another user than its process, so it is not read", map_path_);
   if (!dump_path_.empty())
     return fmt::format("{} cannot be read; keep it until the report is made", dump_path_);
   return fmt::format(

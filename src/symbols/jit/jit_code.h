@@ -32,6 +32,7 @@ class JitCode final : public ModuleCode {
     FileBytes file;
     JitHistory history;
     std::optional<FileStamp> stamp;
+    bool is_foreign = false;  // It was not read, as it is not the process's.
   };
 
   std::optional<CodeSymbol> find_symbol(FileOffset offset, uint32_t generation) const override;
@@ -41,6 +42,7 @@ class JitCode final : public ModuleCode {
   std::string dump_path_;
   std::string map_path_;
   bool is_on_monotonic_clock_;
+  std::optional<int32_t> local_pid_;  // If the process ran here, since the last boot.
   Lazy<Source> dump_;
   Lazy<Source> map_;
 };
