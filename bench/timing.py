@@ -32,6 +32,10 @@ class Effort:
     cutoff: float = math.inf
     patience: float = math.inf
 
+    def wants_more(self, times: list[float]) -> bool:
+        """It takes three runs for the median to pass over a stray one."""
+        return sum(times) < self.seconds or (len(times) < 3 and min(times) < 2 * self.seconds)
+
 
 @dataclass(frozen=True)
 class Command:
@@ -123,7 +127,7 @@ def repeat_in_turns(timings: Sequence[Timing], effort: Effort) -> None:
     """Taking turns spreads any change in the machine's load over all commands."""
     for _ in range(effort.runs - 1):
         for timing in timings:
-            if timing.finished and sum(timing.wall_times) < effort.seconds:
+            if timing.finished and effort.wants_more(timing.wall_times):
                 add_run(timing, effort.limit)
 
 

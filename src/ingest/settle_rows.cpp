@@ -1,31 +1,26 @@
 #include "ingest/settle_rows.h"
 
-#include <absl/container/flat_hash_map.h>
-
 #include <algorithm>
 
 #include "base/error.h"
 #include "base/parallel.h"
-#include "perfdata/sample.h"
+#include "ingest/counter_readings.h"
 
 namespace hotline::ingest {
 namespace {
 
-bool reads_counters(const perfdata::Attribute& event) {
-  return event.samples(PERF_SAMPLE_READ) && (event.attr.read_format & PERF_FORMAT_ID) != 0;
-}
-
 class RowSettler {
  public:
   RowSettler(const perfdata::Attributes& attributes, Samples& samples)
-      : attributes_(attributes), samples_(samples) {}
+      : attributes_(attributes), samples_(samples), readings_(attributes) {}
 
   // In the order of the recording, which is the order in which each counter was read.
   void take(perfdata::Record record, uint32_t row) {
     const EventId event = samples_.event[row];
     if (!event.valid()) return;
     if (reads_counters(attributes_[event.value])) {
-      take_counts(record, attributes_[event.value].attr, row);
+      readings_.take(record, attributes_[event.value].attr,
+                     [&](EventId member, uint64_t moved) { add(row, member, moved); });
     } else {
       add(row, event, samples_.period[row]);
     }
@@ -45,22 +40,6 @@ class RowSettler {
   }
 
  private:
-  void take_counts(perfdata::Record record, const perf_event_attr& attr, uint32_t row) {
-    const perfdata::SampleHead head = perfdata::parse_sample_head(record, attr);
-    ByteReader reader(head.rest, "a sample");
-    const perfdata::Counts counts(reader, attr.read_format);
-    for (size_t i = 0; i < counts.size(); ++i) {
-      const size_t event = attributes_.event_of_id(counts.id(i));
-      // An inherited counter counts for each thread apart.
-      uint64_t& last = last_values_[{counts.id(i), attr.inherit != 0 ? head.tid : 0}];
-      const uint64_t value = counts.value(i);
-      // It runs backwards only when a new thread with an old id starts from zero.
-      const uint64_t moved = value >= last ? value - last : value;
-      last = value;
-      if (moved > 0 && event < attributes_.size()) add(row, EventId::at(event), moved);
-    }
-  }
-
   void add(uint32_t row, EventId event, uint64_t period) {
     source_rows_.push_back(row);
     events_.push_back(event);
@@ -79,7 +58,7 @@ class RowSettler {
 
   const perfdata::Attributes& attributes_;
   Samples& samples_;
-  absl::flat_hash_map<std::pair<uint64_t, int32_t>, uint64_t> last_values_;
+  CounterReadings readings_;
   Column<uint32_t> source_rows_;
   Column<EventId> events_;
   Column<uint64_t> periods_;

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "ingest/sample_counts.h"
 #include "process/task_records.h"
 
 namespace hotline::ingest {
@@ -34,8 +35,7 @@ void count_losses(Record record, size_t event, Profile& profile) {
     reader.skip(sizeof(uint64_t));  // The event that wrote next, not the one that lost.
     diagnostics.lost_records += reader.u64();
   } else if (record.type() == RecordType::LostSamples) {
-    const bool was_filtered = (record.misc() & perfdata::kMiscFilteredOut) != 0;
-    if (!was_filtered) profile.events[EventId::at(event)].lost_samples += reader.u64();
+    profile.events[EventId::at(event)].lost_samples += samples_lost_in(record);
   } else if (record.type() == RecordType::Throttle) {
     ++diagnostics.throttles;
   }

@@ -10,6 +10,7 @@
 #include "cli/report/gpu_idle_report.h"
 #include "cli/report/report_options.h"
 #include "text/branches/total_cycles.h"
+#include "ingest/sample_counts.h"
 #include "text/recording/header.h"
 #include "text/recording/record_stats.h"
 
@@ -72,8 +73,9 @@ class ReportCommand : public Command {
                          out_);
     }
     if (mode_ == Mode::Stats) {
-      const Profile profile = input.load({.names = false}, progress_);
-      text::write_record_stats(input.recording(progress_), profile, out_);
+      const perfdata::Recording& recording = input.recording(progress_);
+      text::write_record_stats(recording, input.events(progress_), ingest::count_samples(recording),
+                               ingest::count_lost_samples(recording), out_);
     }
   }
 

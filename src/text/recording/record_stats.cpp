@@ -1,12 +1,12 @@
 #include "text/recording/record_stats.h"
 
-#include "analysis/filter.h"
 #include "base/printable.h"
 
 namespace hotline::text {
 
-void write_record_stats(const perfdata::Recording& recording, const Profile& profile,
-                        TextBuffer& out) {
+void write_record_stats(const perfdata::Recording& recording, const Table<EventId, Event>& events,
+                        const Table<EventId, uint64_t>& samples,
+                        const Table<EventId, uint64_t>& lost, TextBuffer& out) {
   const auto count_line = [&](std::string_view name, uint64_t count) {
     out.format("{:>20} events: {:10}", name, count);
   };
@@ -22,14 +22,11 @@ void write_record_stats(const perfdata::Recording& recording, const Profile& pro
   }
   out.put('\n');
 
-  const auto weights = analysis::weigh_events(analysis::Selection(profile));
-  for (const EventId id : profile.events.ids()) {
-    const Event& event = profile.events[id];
-    const uint64_t samples = weights[id].selected.samples;
-    if (samples == 0 && event.lost_samples == 0) continue;
-    out.format("{} stats:\n", printable(event.name));
+  for (const EventId id : events.ids()) {
+    if (samples[id] == 0 && lost[id] == 0) continue;
+    out.format("{} stats:\n", printable(events[id].name));
     for (const auto& [name, count] :
-         {std::pair("SAMPLE", samples), std::pair("LOST_SAMPLES", event.lost_samples)}) {
+         {std::pair("SAMPLE", samples[id]), std::pair("LOST_SAMPLES", lost[id])}) {
       if (count == 0) continue;
       count_line(name, count);
       out.put('\n');

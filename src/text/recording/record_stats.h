@@ -7,7 +7,8 @@
 
 namespace hotline::text {
 
-void write_record_stats(const perfdata::Recording& recording, const Profile& profile,
-                        TextBuffer& out);
+void write_record_stats(const perfdata::Recording& recording, const Table<EventId, Event>& events,
+                        const Table<EventId, uint64_t>& samples,
+                        const Table<EventId, uint64_t>& lost, TextBuffer& out);
 
 }  // namespace hotline::text
