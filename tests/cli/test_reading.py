@@ -211,6 +211,18 @@ def test_leader_sampling_weighs_each_member_by_its_own_count(tmp_path):
         ["2", "misses:"]]
 
 
+@pytest.mark.parametrize("form, misses", [
+    ({}, 1), ({"fields": pd.USUAL | pd.READ, "read_format": pd.READ_GROUP | pd.READ_ID}, 2)])
+def test_stats_count_the_samples_that_script_prints(tmp_path, form, misses):
+    data = pd.Recording(pd.Event("cycles", **form), pd.Event("misses", **form))
+    for counts in (100, 7), (250, 7), (300, 9):
+        data.sample(7, 0x1000, counts=counts)
+    if not form:
+        data.sample(7, 0x1000, event=1)
+    text = " ".join(hotline("report", "--stats", "-i", data.write(tmp_path / "d")).stdout.split())
+    assert text.endswith(f"cycles stats: SAMPLE events: 3 misses stats: SAMPLE events: {misses}")
+
+
 def test_deferred_callchain_joins_its_samples(tmp_path):
     kernel = 0xffffffff81000010
     data = pd.Recording(pd.Event(fields=pd.USUAL | pd.CALLCHAIN))

@@ -53,9 +53,17 @@ std::span<const uint32_t> SampleFrames::of(StackId stack, LocationId location) {
 }
 
 std::span<const uint32_t> SampleFrames::of_row(std::span<const uint32_t> rows, size_t index) {
-  constexpr size_t kLead = 8;
-  if (index + kLead < rows.size() && !profile_.samples.stack.empty()) {
-    __builtin_prefetch(profile_.stacks[profile_.samples.stack[rows[index + kLead]]].data());
+  // Rows can be in any order, and each of three look-ups must be there before the next can start.
+  constexpr size_t kLead = 6;
+  const Samples& samples = profile_.samples;
+  if (index + 3 * kLead < rows.size() && !samples.stack.empty()) {
+    __builtin_prefetch(&samples.stack[rows[index + 3 * kLead]]);
+    __builtin_prefetch(&samples.location[rows[index + 3 * kLead]]);
+    __builtin_prefetch(&profile_.stacks.rows[samples.stack[rows[index + 2 * kLead]].value]);
+    const std::span<const LocationId> stack = profile_.stacks[samples.stack[rows[index + kLead]]];
+    __builtin_prefetch(stack.data());
+    __builtin_prefetch(stack.data() + stack.size() / 2);
+    __builtin_prefetch(stack.data() + stack.size());
   }
   return of_row(rows[index]);
 }
