@@ -3,16 +3,18 @@
 #include <algorithm>
 #include <functional>
 #include <optional>
+#include <ranges>
 
 #include "analysis/aggregate.h"
-#include "analysis/trees/trie.h"
+#include "analysis/trees/prefix_tree.h"
 #include "base/parallel.h"
 #include "base/scatter.h"
 
 namespace hotline::analysis {
 namespace {
 
-constexpr size_t kDraws = 40'000;
+constexpr size_t kMostDraws = 40'000;
+constexpr size_t kMostDrawnFrames = 4'000'000;  // Deep stacks get fewer draws.
 constexpr size_t kChunkRows = size_t{1} << 15;
 constexpr size_t kPrefetchLead = 8;
 constexpr uint32_t kStandIn = FunctionId::none().value;
@@ -97,30 +99,36 @@ class RecentPaths {
   std::vector<Slot> slots_ = std::vector<Slot>(size_t{1} << kBits);
 };
 
-std::optional<Trie> place_all(const Paths& paths, size_t most_nodes,
-                              Column<uint32_t>& node_of_row) {
-  Trie trie;
+std::optional<PrefixTree> place_all(const Paths& paths, size_t most_nodes,
+                                    Column<uint32_t>& node_of_row) {
+  PrefixTree tree;
   RecentPaths recent;
   for (size_t row = 0; row < paths.size(); ++row) {
     node_of_row[row] = recent.result_of(paths.identity(row), [&] {
       uint32_t node = 0;
-      paths.walk(row, [&](uint32_t function) { return (node = trie.find_or_add(node, function)); });
+      paths.walk(row, [&](uint32_t function) { return (node = tree.find_or_add(node, function)); });
       return node;
     });
-    if (trie.size() > most_nodes) return std::nullopt;
+    if (tree.size() > most_nodes) return std::nullopt;
   }
-  return trie;
+  return tree;
+}
+
+size_t draw_count(const Profile& profile) {
+  size_t frames = 1;
+  for (const std::span<const LocationId> stack : profile.stacks.rows) frames += stack.size();
+  return std::min(kMostDraws, kMostDrawnFrames * (profile.stacks.rows.size() + 1) / frames);
 }
 
 // Calls draw(row, hits) for samples at even distances of period. The first event set gets half of
 // the draws, and the others share the rest.
-void draw_evenly(const Tracks& tracks, FunctionRef<void(size_t, uint32_t)> draw) {
+void draw_evenly(const Tracks& tracks, size_t all_draws, FunctionRef<void(size_t, uint32_t)> draw) {
   const std::vector<EventSet>& sets = tracks.sets();
   const Samples& samples = tracks.profile().samples;
   std::vector<uint64_t> distance;
   for (const EventSet& set : sets) {
     const size_t draws =
-        sets.size() == 1 ? kDraws : kDraws / 2 / (distance.empty() ? 1 : sets.size() - 1);
+        sets.size() == 1 ? all_draws : all_draws / 2 / (distance.empty() ? 1 : sets.size() - 1);
     distance.push_back(set.weight.period / (draws + 1) + 1);
   }
   std::vector<uint64_t> passed(sets.size());
@@ -133,11 +141,26 @@ void draw_evenly(const Tracks& tracks, FunctionRef<void(size_t, uint32_t)> draw)
   }
 }
 
-Trie frequent_paths(const Tracks& tracks, const Paths& paths, size_t most_nodes) {
-  Trie drawn;
+// A tree of the `wanted` nodes, which are in order of weight. Each is followed by its heaviest
+// child, so most steps of most paths read the next bytes.
+PrefixTree likeliest_first(const PrefixTree& all, std::span<const uint32_t> wanted) {
+  std::vector<uint32_t> heaviest_child(all.size());
+  for (const uint32_t node : wanted | std::views::reverse) heaviest_child[all[node].parent] = node;
+  PrefixTree kept;
+  std::vector<uint32_t> kept_as(all.size());
+  for (uint32_t node : wanted) {
+    for (; node != 0 && kept_as[node] == 0; node = heaviest_child[node]) {
+      kept_as[node] = kept.find_or_add(kept_as[all[node].parent], all[node].frame);
+    }
+  }
+  return kept;
+}
+
+PrefixTree frequent_paths(const Tracks& tracks, const Paths& paths, size_t most_nodes) {
+  PrefixTree drawn;
   // Hits in the high half, less the depth: a parent always ranks above its children.
   std::vector<int64_t> ranks(1);
-  draw_evenly(tracks, [&](size_t row, uint32_t hits) {
+  draw_evenly(tracks, draw_count(tracks.profile()), [&](size_t row, uint32_t hits) {
     uint32_t node = 0;
     int64_t depth = 0;
     paths.walk(row, [&](uint32_t function) {
@@ -161,16 +184,11 @@ Trie frequent_paths(const Tracks& tracks, const Paths& paths, size_t most_nodes)
   }
   std::ranges::stable_sort(frequent, std::greater(),
                            [&](uint32_t node) { return ranks[node] >> 32; });
-  Trie kept;
-  std::vector<uint32_t> kept_as(drawn.size());
-  for (const uint32_t node : frequent) {
-    kept_as[node] = kept.find_or_add(kept_as[drawn[node].parent], drawn[node].function);
-  }
-  return kept;
+  return likeliest_first(drawn, frequent);
 }
 
-// Follows each path as far as the trie goes, then adds the beginnings and stand-ins that lack.
-void place_within(Trie& trie, const Paths& paths, Column<uint32_t>& node_of_row) {
+// Follows each path as far as the tree goes, then adds the beginnings and stand-ins that lack.
+void place_within(PrefixTree& tree, const Paths& paths, Column<uint32_t>& node_of_row) {
   constexpr uint32_t kLeft = uint32_t{1} << 31;
   parallel_ranges(paths.size(), kChunkRows, [&](size_t begin, size_t end) {
     RecentPaths recent;
@@ -180,7 +198,7 @@ void place_within(Trie& trie, const Paths& paths, Column<uint32_t>& node_of_row)
         uint32_t node = 0;
         size_t depth = 0;
         const bool is_whole = paths.walk(row, [&](uint32_t function) {
-          const uint32_t child = trie.find(node, function);
+          const uint32_t child = tree.find(node, function);
           if (child == 0) return false;
           node = child;
           ++depth;
@@ -191,38 +209,38 @@ void place_within(Trie& trie, const Paths& paths, Column<uint32_t>& node_of_row)
       });
     }
   });
-  std::vector<uint32_t> stand_in_of(trie.size());
+  std::vector<uint32_t> stand_in_of(tree.size());
   for (size_t row = 0; row < paths.size(); ++row) {
     uint32_t& node = node_of_row[row];
     if (node == kLeft) {
       node = 0;
       size_t to_keep = paths.frames_to_keep(row);
       paths.walk(row, [&](uint32_t function) {
-        node = trie.find_or_add(node, to_keep > 0 ? function : kStandIn);
+        node = tree.find_or_add(node, to_keep > 0 ? function : kStandIn);
         return to_keep-- > 0;
       });
     } else if (node > kLeft) {
       uint32_t& stand_in = stand_in_of[node - kLeft];
-      if (stand_in == 0) stand_in = trie.find_or_add(node - kLeft, kStandIn);
+      if (stand_in == 0) stand_in = tree.find_or_add(node - kLeft, kStandIn);
       node = stand_in;
     }
   }
 }
 
-void put_in_preorder(const Trie& trie, SamplePaths& result) {
-  std::vector<uint32_t> sizes(trie.size(), 1);
-  for (size_t node = trie.size(); --node > 0;) sizes[trie[node].parent] += sizes[node];
+void put_in_preorder(const PrefixTree& tree, SamplePaths& result) {
+  std::vector<uint32_t> sizes(tree.size(), 1);
+  for (size_t node = tree.size(); --node > 0;) sizes[tree[node].parent] += sizes[node];
 
-  std::vector<uint32_t> place(trie.size());
-  std::vector<uint32_t> next_child_place(trie.size(), 1);
-  result.nodes.assign(trie.size(), {FunctionId::none(), 0});
-  for (uint32_t node = 1; node < trie.size(); ++node) {
-    const uint32_t parent = trie[node].parent;
+  std::vector<uint32_t> place(tree.size());
+  std::vector<uint32_t> next_child_place(tree.size(), 1);
+  result.nodes.assign(tree.size(), {FunctionId::none(), 0});
+  for (uint32_t node = 1; node < tree.size(); ++node) {
+    const uint32_t parent = tree[node].parent;
     place[node] = next_child_place[parent];
     next_child_place[parent] += sizes[node];
     next_child_place[node] = place[node] + 1;
-    result.nodes[place[node]] = {{trie[node].function}, result.nodes[place[parent]].depth + 1};
-    result.has_stand_ins |= trie[node].function == kStandIn;
+    result.nodes[place[node]] = {{tree[node].frame}, result.nodes[place[parent]].depth + 1};
+    result.has_stand_ins |= tree[node].frame == kStandIn;
   }
   for (uint32_t& node : result.node_of_row) node = place[node];
 }
@@ -233,12 +251,12 @@ SamplePaths sample_paths(const Tracks& tracks, Direction direction, StackView vi
                          size_t most_nodes) {
   const Paths paths(tracks.profile(), direction, view);
   SamplePaths result{.node_of_row = Column<uint32_t>(paths.size())};
-  std::optional<Trie> trie = place_all(paths, most_nodes, result.node_of_row);
-  if (!trie) {
-    trie = frequent_paths(tracks, paths, most_nodes);
-    place_within(*trie, paths, result.node_of_row);
+  std::optional<PrefixTree> tree = place_all(paths, most_nodes, result.node_of_row);
+  if (!tree) {
+    tree = frequent_paths(tracks, paths, most_nodes);
+    place_within(*tree, paths, result.node_of_row);
   }
-  put_in_preorder(*trie, result);
+  put_in_preorder(*tree, result);
   return result;
 }
 

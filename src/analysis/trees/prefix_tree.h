@@ -1,5 +1,6 @@
 // Every path that is added, with common beginnings shared. Unlike a CallTree it is never pruned,
-// and it tells each path's node. A new path's nodes are consecutive, so only forks need hashing.
+// and it tells each path's node. A new path's nodes are consecutive, so only forks need hashing:
+// add the likeliest paths first.
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
@@ -21,9 +22,26 @@ class PrefixTree {
   // The node in which the path ends. It continues from the node `start`.
   uint32_t add(std::span<const uint32_t> path, uint32_t start = 0);
 
+  // 0 if `parent` has no such child.
+  uint32_t find(uint32_t parent, uint32_t frame) const {
+    return is_next(parent, frame) ? parent + 1 : find_fork(parent, frame);
+  }
+  uint32_t find_or_add(uint32_t parent, uint32_t frame) {
+    return is_next(parent, frame) ? parent + 1 : branch_off(parent, frame);
+  }
+
+  size_t size() const { return nodes_.size(); }
+  const Node& operator[](uint32_t node) const { return nodes_[node]; }
   const std::vector<Node>& nodes() const { return nodes_; }
 
  private:
+  bool is_next(uint32_t parent, uint32_t frame) const {
+    const auto next = nodes_.begin() + parent + 1;
+    return next != nodes_.end() && next->parent == parent && next->frame == frame;
+  }
+  uint32_t find_fork(uint32_t parent, uint32_t frame) const;
+  uint32_t branch_off(uint32_t parent, uint32_t frame);
+
   std::vector<Node> nodes_{{0, 0}};
   absl::flat_hash_map<uint64_t, uint32_t> forks_;  // By parent and frame.
 

@@ -9,8 +9,8 @@
 #include "cli/report/branch_report.h"
 #include "cli/report/gpu_idle_report.h"
 #include "cli/report/report_options.h"
-#include "text/branches/total_cycles.h"
 #include "ingest/sample_counts.h"
+#include "text/branches/total_cycles.h"
 #include "text/recording/header.h"
 #include "text/recording/record_stats.h"
 
