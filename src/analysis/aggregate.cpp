@@ -27,13 +27,13 @@ struct Part {
 
 class SelfSums {
  public:
-  void add(const Context& context, uint32_t code, uint64_t period) {
+  void add(const Context& context, uint32_t code, Weight weight) {
     if (contexts_.empty() || context != contexts_[current_]) {
       const auto [number, is_new] = numbers_.try_emplace(context, contexts_.size());
       if (is_new) contexts_.push_back(context);
       current_ = number->second;
     }
-    sums_[uint64_t{current_} << 32 | code] += {1, period};
+    sums_[uint64_t{current_} << 32 | code] += weight;
   }
 
   Column<Part> sorted_parts() const {
@@ -149,7 +149,7 @@ Shares sum_self(const Selection& selection, const Grouping& grouping, const Code
     SelfSums& sums = workers.local();
     for (size_t row = begin; row < end; ++row) {
       if (!selection.contains(row)) continue;
-      sums.add(contexts.of(row), codes.of_sample(samples.location[row]), samples.period[row]);
+      sums.add(contexts.of(row), codes.of_sample(samples.location[row]), selection.weight_of(row));
     }
   });
   return shares_of(workers);

@@ -19,39 +19,31 @@ struct RunSums {
   std::vector<Tally> total;
 };
 
-// Squares of periods are summed by the aggregator too, standing in for the periods, and scaled to
-// fit its integers. A clock's periods are all equal, which saves that pass.
-RunSums sum_run(Profile& profile, const Selection& selection, const Grouping& grouping,
-                std::optional<StackView> totals) {
-  RunSums sums{.rows = aggregate(selection, grouping, totals)};
-  Column<uint64_t>& periods = profile.samples.period;
-  uint64_t least = UINT64_MAX;
-  uint64_t most = 0;
+// The aggregator sums the squares of the periods in the same pass, in place of the numbers of
+// samples, and scaled to fit its integers.
+RunSums sum_run(Selection selection, const Grouping& grouping, std::optional<StackView> totals) {
+  RunSums sums;
+  const Column<uint64_t>& periods = selection.profile().samples.period;
   for (size_t row = 0; row < periods.size(); ++row) {
-    if (!selection.in_scope(row)) continue;
     const auto period = static_cast<double>(periods[row]);
-    sums.whole += {period, period * period};
-    least = std::min(least, periods[row]);
-    most = std::max(most, periods[row]);
+    if (selection.in_scope(row)) sums.whole += {period, period * period};
   }
-  auto scale = static_cast<double>(most);
-  std::vector<Row> squared;
-  if (least != most) {
-    scale = std::max(1.0, sums.whole.squares / 0x1p62);
-    Column<uint64_t> squares(periods.size());
-    for (size_t row = 0; row < periods.size(); ++row) {
+  const double scale = std::max(1.0, sums.whole.squares / 0x1p62);
+  Column<uint64_t> squares(periods.size());
+  parallel_ranges(periods.size(), size_t{1} << 18, [&](size_t begin, size_t end) {
+    for (size_t row = begin; row < end; ++row) {
       const auto period = static_cast<double>(periods[row]);
       if (selection.contains(row)) squares[row] = std::ceil(period * period / scale);
     }
-    std::swap(periods, squares);
-    squared = aggregate(selection, grouping, totals);
-    std::swap(periods, squares);
-  }
-  for (size_t row = 0; row < sums.rows.size(); ++row) {
-    const Cost& cost = sums.rows[row].cost;
-    const Cost& square = squared.empty() ? cost : squared[row].cost;
-    sums.self.push_back({static_cast<double>(cost.self.period), square.self.period * scale});
-    sums.total.push_back({static_cast<double>(cost.total.period), square.total.period * scale});
+  });
+  selection.count_as(squares);
+  sums.rows = aggregate(selection, grouping, totals);
+  const auto tally_of = [&](Weight weight) {
+    return Tally{static_cast<double>(weight.period), static_cast<double>(weight.samples) * scale};
+  };
+  for (const Row& row : sums.rows) {
+    sums.self.push_back(tally_of(row.cost.self));
+    sums.total.push_back(tally_of(row.cost.total));
   }
   return sums;
 }
@@ -196,7 +188,7 @@ Comparison compare(Runs& runs, std::span<symbols::Binaries* const> binaries,
   std::vector<Tally> wholes(runs.size());
   parallel_for(runs.size(), [&](size_t run) {
     unify_code(runs.profiles[run], result.matching, run);
-    sums[run] = sum_run(runs.profiles[run], selections[run], query.grouping, totals);
+    sums[run] = sum_run(selections[run], query.grouping, totals);
     wholes[run] = sums[run].whole;
   });
   for (size_t run = 0; run < runs.before; ++run)

@@ -26,7 +26,7 @@ class ChunkSorter {
       const Context context = contexts.of(row);
       if (groups_.empty() || context != groups_[group].context) group = group_of(context);
       add({has_stacks ? samples.stack[row] : StackId::none(), samples.location[row],
-           Weight{1, samples.period[row]}},
+           selection.weight_of(row)},
           group);
     }
   }
