@@ -44,8 +44,10 @@ inline SampleHead parse_sample_head(Record record, const perf_event_attr& attr) 
   if ((fields & PERF_SAMPLE_IDENTIFIER) != 0) reader.skip(8);
   if ((fields & PERF_SAMPLE_IP) != 0) head.ip = reader.u64();
   if ((fields & PERF_SAMPLE_TID) != 0) {
-    head.pid = reader.read<int32_t>();
-    head.tid = reader.read<int32_t>();
+    // As one word: a caller that loads both at once would wait for two separate stores.
+    const uint64_t ids = reader.u64();
+    head.pid = static_cast<int32_t>(ids);
+    head.tid = static_cast<int32_t>(ids >> 32);
   }
   if ((fields & PERF_SAMPLE_TIME) != 0) head.time = reader.u64();
   if ((fields & PERF_SAMPLE_ADDR) != 0) head.data_address = reader.u64();
