@@ -21,10 +21,9 @@ LoadOptions within_recording(LoadOptions options, const Table<EventId, Event>& e
   return options;
 }
 
-void prefetch_kernel_symbols(const Job& job) {
+void prefetch_kernel_symbols(const Job& job, const Table<ModuleId, Module>& modules) {
   const bool samples_kernel = std::ranges::any_of(
       job.recording.attributes(), [](const auto& event) { return event.attr.exclude_kernel == 0; });
-  const auto& modules = job.side_band.history().modules();
   const auto kernel = std::ranges::find(modules, ModuleKind::Kernel, &Module::kind);
   if (samples_kernel && kernel != modules.end()) job.binaries.prefetch_kernel(*kernel, job.origin);
 }
@@ -79,7 +78,7 @@ Profile load(std::shared_ptr<const perfdata::Recording> recording, const LoadOpt
                 within_recording(options, profile.events),
                 find_jit_reuses(profile, binaries),
                 notes};
-  if (options.names && options.sought_code.empty()) prefetch_kernel_symbols(job);
+  if (options.names && options.sought_code.empty()) prefetch_kernel_symbols(job, profile.modules);
 
   const uint64_t damaged = decode_samples(job, side_band.take_changes(), profile, progress);
   settle_rows(*recording, damaged, profile);

@@ -21,17 +21,16 @@ auto identity_of(const Module& module) {
 }  // namespace
 
 struct Binaries::State {
-  explicit State(SearchOptions options) : finder(std::move(options)) {
-    if (const std::string& path = finder.options().kallsyms; !path.empty())
-      given_kallsyms = read_given_kallsyms(path);
-  }
+  State(SearchOptions options, std::shared_ptr<const SharedLists> shared)
+      : finder(std::move(options)),
+        lists(shared ? std::move(shared)
+                     : std::make_shared<SharedLists>(finder.options().kallsyms)) {}
 
   // A module belongs to the kernel that was last asked about.
   const Kernel& kernel_of(const Module& module, const Origin& origin) {
     if (module.kind == ModuleKind::Kernel) kernel_image = module;
     const auto key = std::tuple(kernel_image.build_id, origin.host_name, origin.kernel_release);
-    return kernels.try_emplace(key, finder, given_kallsyms.get(), kernel_image, origin)
-        .first->second;
+    return kernels.try_emplace(key, finder, *lists, kernel_image, origin).first->second;
   }
 
   // Such a recording has lost the vdso's build id, but may still show its kernel to be ours.
@@ -65,16 +64,23 @@ struct Binaries::State {
   }
 
   FileFinder finder;
-  std::unique_ptr<Kallsyms> given_kallsyms;
+  std::shared_ptr<const SharedLists> lists;
   std::mutex mutex;
   Module kernel_image;
   std::map<std::tuple<BuildId, std::string, std::string>, Kernel> kernels;
   std::map<decltype(identity_of({})), std::unique_ptr<ModuleCode>> codes;
 };
 
-Binaries::Binaries(SearchOptions options) : state_(std::make_unique<State>(std::move(options))) {}
+Binaries::Binaries(SearchOptions options)
+    : state_(std::make_unique<State>(std::move(options), nullptr)) {}
 
 Binaries::~Binaries() = default;
+
+std::unique_ptr<Binaries> Binaries::sibling() const {
+  auto other = std::make_unique<Binaries>();
+  other->state_ = std::make_unique<State>(state_->finder.options(), state_->lists);
+  return other;
+}
 
 const ModuleCode& Binaries::of(const Module& module, const Origin& origin) {
   auto identity = identity_of(module);

@@ -49,11 +49,9 @@ class DiffCommand : public Command {
     const ingest::LoadOptions wanted{.stacks = diff_.query.totals || diff_.query.tree,
                                      .source_lines = diff_.query.grouping.needs_source(),
                                      .branches = true};
-    analysis::Runs runs{.before = diff_.before.size()};
-    for (size_t run = 0; run < inputs_.size(); ++run) {
-      runs.profiles.push_back(inputs_.load(run, wanted, progress_));
-      runs.filters.push_back(filter_.filter(runs.profiles.back()));
-    }
+    analysis::Runs runs{.profiles = inputs_.load_each(wanted, progress_),
+                        .before = diff_.before.size()};
+    for (const Profile& profile : runs.profiles) runs.filters.push_back(filter_.filter(profile));
     return runs;
   }
 

@@ -75,10 +75,11 @@ bool RecordingInput::read_text(Progress& progress) {
   return true;
 }
 
-std::unique_ptr<RecordingInput> RecordingInput::sibling(std::string path) const {
+std::unique_ptr<RecordingInput> RecordingInput::sibling(std::string path) {
   auto input = std::make_unique<RecordingInput>();
   input->path_ = std::move(path);
   input->search_ = search_;
+  input->binaries_ = binaries().sibling();
   return input;
 }
 
@@ -91,11 +92,15 @@ const InputFile& RecordingInput::file(Progress& progress) {
   return file_.emplace(perfdata::main_file_of(*path_));
 }
 
-const perfdata::Recording& RecordingInput::recording(Progress& progress) {
-  if (recording_) return *recording_;
+void RecordingInput::open(Progress& progress) {
+  if (recording_) return;
   const InputFile& opened = file(progress);
   recording_ = std::make_shared<perfdata::Recording>(path_.value_or("-"), opened, progress);
-  tell_warnings(recording_->warnings(), progress);
+}
+
+const perfdata::Recording& RecordingInput::recording(Progress& progress) {
+  open(progress);
+  if (!std::exchange(has_told_warnings_, true)) tell_warnings(recording_->warnings(), progress);
   return *recording_;
 }
 
@@ -110,9 +115,16 @@ Profile RecordingInput::load(const ingest::LoadOptions& wanted, Progress& progre
     return *std::exchange(text_profile_, std::nullopt);
   }
   recording(progress);
-  Profile profile = ingest::load(recording_, wanted, binaries(), progress);
+  if (!loaded_ahead_) load_ahead(wanted, progress);
+  Profile profile = *std::exchange(loaded_ahead_, std::nullopt);
   tell_warnings(profile.diagnostics.warnings, progress);
   return with_file_warnings(std::move(profile));
+}
+
+void RecordingInput::load_ahead(const ingest::LoadOptions& wanted, Progress& progress) {
+  if (!perfdata::has_magic(file(progress))) return;
+  open(progress);
+  loaded_ahead_ = ingest::load(recording_, wanted, binaries(), progress);
 }
 
 Profile RecordingInput::load_again(const ingest::LoadOptions& wanted) {

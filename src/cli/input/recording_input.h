@@ -48,7 +48,7 @@ class RecordingInput {
   void set_file(InputFile file) { file_ = std::move(file); }
 
   // Another recording, whose binaries are looked for in the same places.
-  std::unique_ptr<RecordingInput> sibling(std::string path) const;
+  std::unique_ptr<RecordingInput> sibling(std::string path);
 
   // These open the recording on first use.
   const InputFile& file(Progress& progress);
@@ -56,6 +56,8 @@ class RecordingInput {
   const perfdata::Recording& recording(Progress& progress);
   Table<EventId, Event> events(Progress& progress);
   Profile load(const ingest::LoadOptions& wanted, Progress& progress);
+  // Does the work of the next load() without a word, so that several can run at once.
+  void load_ahead(const ingest::LoadOptions& wanted, Progress& progress);
   // Once it has been opened: whether it is text, which can be loaded only once.
   bool is_text() const { return recording_ == nullptr; }
   // After load(), for a perf.data. It prints no warnings, and may run on another thread.
@@ -65,6 +67,7 @@ class RecordingInput {
   const std::string& symfs() const { return search_.symfs; }
 
  private:
+  void open(Progress& progress);
   // Reads the recording if it is text, and tells whether it is.
   bool read_text(Progress& progress);
   Profile with_file_warnings(Profile profile) const;
@@ -74,6 +77,8 @@ class RecordingInput {
   std::optional<InputFile> file_;
   std::shared_ptr<const perfdata::Recording> recording_;
   std::optional<Profile> text_profile_;  // Until load() hands it out.
+  std::optional<Profile> loaded_ahead_;
+  bool has_told_warnings_ = false;
   std::unique_ptr<symbols::Binaries> binaries_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/matching/merge.h"
+#include "base/parallel.h"
 #include "text/verdict.h"
 
 namespace hotline::cli {
@@ -48,6 +49,16 @@ Profile RecordingList::load(size_t index, const ingest::LoadOptions& wanted, Pro
     verdict_.push_back(size() == 1 ? line : fmt::format("{}: {}", paths_[index], line));
   }
   return profile;
+}
+
+std::vector<Profile> RecordingList::load_each(const ingest::LoadOptions& wanted,
+                                              Progress& progress) {
+  std::vector<RecordingInput*> inputs(size());
+  for (size_t index = 0; index < size(); ++index) inputs[index] = &(*this)[index];
+  parallel_for(size(), [&](size_t index) { inputs[index]->load_ahead(wanted, progress); });
+  std::vector<Profile> profiles(size());
+  for (size_t index = 0; index < size(); ++index) profiles[index] = load(index, wanted, progress);
+  return profiles;
 }
 
 void RecordingList::close(size_t index) {

@@ -27,6 +27,8 @@ class RecordingList {
 
   bool has_stacks(Progress& progress);
   Profile load(size_t index, const ingest::LoadOptions& wanted, Progress& progress);
+  // All at once, since each has steps that take only one thread.
+  std::vector<Profile> load_each(const ingest::LoadOptions& wanted, Progress& progress);
   // Frees what was opened for a recording; a profile that was loaded stays valid.
   void close(size_t index);
   // All as one. Where there are several, none stays open.

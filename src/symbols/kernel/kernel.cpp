@@ -28,31 +28,6 @@ std::vector<std::byte> read_at(int fd, uint64_t offset, uint64_t size) {
   return bytes;
 }
 
-}  // namespace
-
-Kernel::Kernel(const FileFinder& finder, Kallsyms* given, const Module& image, Origin origin)
-    : finder_(finder),
-      origin_(std::move(origin)),
-      is_running_(is_running_kernel(image.build_id, origin_)),
-      given_(given) {
-  if (!image.build_id.empty())
-    cached_ = list_in(open_regular_file(finder.cache_path(image.build_id, "kallsyms")));
-  // A recording that was cut off names no kernel, but still has the exact bounds of its code.
-  const bool is_nameless = image.build_id.empty() && origin_.kernel_release.empty();
-  if (is_running_ || is_nameless) live_ = list_in(open_in_proc("/proc/kallsyms"));
-  if (is_nameless)
-    is_running_ = live_ && is_from_this_boot(origin_) && has_bounds_of(image, *live_);
-  if (!is_running_) live_.reset();
-  Kallsyms* const first = cached_ ? cached_.get() : live_.get();
-  if (given == nullptr && first != nullptr)
-    reader_ = std::jthread([first](const std::stop_token& stop) { first->read_ahead(stop); });
-}
-
-Kallsyms* Kernel::usable(Kallsyms* list) const {
-  reader_.request_stop();  // From here on, the questions say how far to read.
-  return list != nullptr && list->has_addresses() ? list : nullptr;
-}
-
 std::unique_ptr<Kallsyms> read_given_kallsyms(const std::string& path) {
   ResolvedPath given(path);
   Descriptor file = given.open(O_RDONLY);
@@ -61,6 +36,39 @@ std::unique_ptr<Kallsyms> read_given_kallsyms(const std::string& path) {
   if (!list->has_addresses())
     fail("{} lists no kernel addresses; as root, copy the recorded machine's /proc/kallsyms", path);
   return list;
+}
+
+}  // namespace
+
+SharedLists::SharedLists(const std::string& given_path)
+    : given_(given_path.empty() ? nullptr : read_given_kallsyms(given_path)) {}
+
+Kallsyms* SharedLists::live() const {
+  return live_.get([] { return list_in(open_in_proc("/proc/kallsyms")); }).get();
+}
+
+Kernel::Kernel(const FileFinder& finder, const SharedLists& lists, const Module& image,
+               Origin origin)
+    : finder_(finder),
+      origin_(std::move(origin)),
+      is_running_(is_running_kernel(image.build_id, origin_)),
+      given_(lists.given()) {
+  if (!image.build_id.empty())
+    cached_ = list_in(open_regular_file(finder.cache_path(image.build_id, "kallsyms")));
+  // A recording that was cut off names no kernel, but still has the exact bounds of its code.
+  const bool is_nameless = image.build_id.empty() && origin_.kernel_release.empty();
+  if (is_running_ || is_nameless) live_ = lists.live();
+  if (is_nameless)
+    is_running_ = live_ != nullptr && is_from_this_boot(origin_) && has_bounds_of(image, *live_);
+  if (!is_running_) live_ = nullptr;
+  Kallsyms* const first = cached_ ? cached_.get() : live_;
+  if (given_ == nullptr && first != nullptr && image.recorded_symbols.empty())
+    reader_ = std::jthread([first](const std::stop_token& stop) { first->read_ahead(stop); });
+}
+
+Kallsyms* Kernel::usable(Kallsyms* list) const {
+  reader_.request_stop();  // From here on, the questions say how far to read.
+  return list != nullptr && list->has_addresses() ? list : nullptr;
 }
 
 Descriptor open_kernel_memory() { return open_in_proc("/proc/kcore"); }

@@ -6,16 +6,32 @@
 #include <thread>
 #include <vector>
 
+#include "base/lazy.h"
 #include "profile/profile.h"
 #include "symbols/files/file_finder.h"
 #include "symbols/kernel/kallsyms.h"
 
 namespace hotline::symbols {
 
+// Reading a list is slow, so all the recordings of a command share these.
+class SharedLists {
+ public:
+  // Reads the list that the user named, if any, or throws an Error.
+  explicit SharedLists(const std::string& given_path);
+
+  // Each can be null.
+  Kallsyms* given() const { return given_.get(); }
+  Kallsyms* live() const;
+
+ private:
+  std::unique_ptr<Kallsyms> given_;
+  Lazy<std::unique_ptr<Kallsyms>> live_;
+};
+
 class Kernel {
  public:
-  // `given` is the list from --kallsyms, or null. The constructor starts reading in the background.
-  Kernel(const FileFinder& finder, Kallsyms* given, const Module& image, Origin origin);
+  // Starts reading in the background, unless the recording has the names.
+  Kernel(const FileFinder& finder, const SharedLists& lists, const Module& image, Origin origin);
 
   const FileFinder& finder() const { return finder_; }
   const Origin& origin() const { return origin_; }
@@ -24,7 +40,7 @@ class Kernel {
   // Each is null if it is absent, or shows no addresses.
   Kallsyms* given() const { return usable(given_); }
   Kallsyms* cached() const { return usable(cached_.get()); }  // By perf, perhaps in another boot.
-  Kallsyms* live() const { return usable(live_.get()); }
+  Kallsyms* live() const { return usable(live_); }
 
  private:
   Kallsyms* usable(Kallsyms* list) const;
@@ -34,12 +50,9 @@ class Kernel {
   bool is_running_;
   Kallsyms* given_;
   std::unique_ptr<Kallsyms> cached_;
-  std::unique_ptr<Kallsyms> live_;
+  Kallsyms* live_ = nullptr;
   mutable std::jthread reader_;
 };
-
-// Reads the list that the user named, or throws an Error.
-std::unique_ptr<Kallsyms> read_given_kallsyms(const std::string& path);
 
 // Empty if we may not read it.
 Descriptor open_kernel_memory();

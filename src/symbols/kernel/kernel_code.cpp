@@ -76,6 +76,8 @@ class KernelCode final : public ModuleCode {
 
  private:
   std::optional<CodeSymbol> find_symbol(FileOffset offset, uint32_t) const override {
+    // The recorder took its names from this kernel's list, which is slow to read again.
+    if (is_recorded(offset) && kernel_.given() == nullptr) return std::nullopt;
     if (const auto& [symbols, shift] = list(); symbols != nullptr) {
       std::optional<KernelSymbol> found = symbols->find(listed_name_, {offset.value - shift});
       if (!found) return std::nullopt;
@@ -89,6 +91,12 @@ class KernelCode final : public ModuleCode {
     const auto function = binary ? binary->functions().find({offset.value - shift}) : std::nullopt;
     if (!function) return std::nullopt;
     return symbol_of(*function, shift);
+  }
+
+  bool is_recorded(FileOffset offset) const {
+    const std::vector<RecordedSymbol>& recorded = module().recorded_symbols;
+    const auto after = std::ranges::upper_bound(recorded, offset, {}, &RecordedSymbol::start);
+    return after != recorded.begin() && offset - after[-1].start < after[-1].size;
   }
 
   bool is_kernel() const { return module().kind == ModuleKind::Kernel; }
