@@ -26,6 +26,7 @@ class Evlist : public Command {
     input_.take_operands(operands);
     Progress progress;
     Output out = Output::standard();
+    input_.want_only_description();
     text::write_event_list(input_.recording(progress), input_.events(progress), detail_, out);
     progress.finish();
     out.finish();

@@ -68,6 +68,7 @@ class ReportCommand : public Command {
   enum class Mode : uint8_t { Samples, Header, Stats, GpuIdle };
 
   void describe(RecordingInput& input) {
+    if (mode_ == Mode::Header) input.want_only_description();
     if (shows_header_ || mode_ == Mode::Header) {
       text::write_header(input.recording(progress_), input.events(progress_), shows_all_info_,
                          out_);

@@ -68,6 +68,7 @@ class Script : public Command {
     input_.take_operands(operands);
     Progress progress;
     Output out = Output::standard();
+    if (header_only_) input_.want_only_description();
     const perfdata::Recording& recording = input_.recording(progress);
     const Table<EventId, Event> events = input_.events(progress);
     if (header_ || header_only_) text::write_header(recording, events, full_header_, out);

@@ -95,7 +95,9 @@ const InputFile& RecordingInput::file(Progress& progress) {
 void RecordingInput::open(Progress& progress) {
   if (recording_) return;
   const InputFile& opened = file(progress);
-  recording_ = std::make_shared<perfdata::Recording>(path_.value_or("-"), opened, progress);
+  recording_ = std::make_shared<perfdata::Recording>(
+      path_.value_or("-"), opened, progress,
+      wants_samples_ ? perfdata::Extent::Whole : perfdata::Extent::Description);
 }
 
 const perfdata::Recording& RecordingInput::recording(Progress& progress) {

@@ -50,6 +50,9 @@ class RecordingInput {
   // Another recording, whose binaries are looked for in the same places.
   std::unique_ptr<RecordingInput> sibling(std::string path);
 
+  // Before it is opened: no sample will be read, so none need be found.
+  void want_only_description() { wants_samples_ = false; }
+
   // These open the recording on first use.
   const InputFile& file(Progress& progress);
   // Only for a perf.data. The next two also take `perf script` text and folded stacks.
@@ -78,6 +81,7 @@ class RecordingInput {
   std::shared_ptr<const perfdata::Recording> recording_;
   std::optional<Profile> text_profile_;  // Until load() hands it out.
   std::optional<Profile> loaded_ahead_;
+  bool wants_samples_ = true;
   bool has_told_warnings_ = false;
   std::unique_ptr<symbols::Binaries> binaries_;
 };
