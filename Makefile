@@ -39,7 +39,8 @@ bench: all
 	@/usr/bin/python3 -m bench --hotline $(BUILD)/hotline --inputs $(or $(INPUTS),$(BUILD)/bench-inputs) \
 	  $(if $(call given,PERFS),--perfs $(PERFS)) $(if $(call given,SAMPLY),--samply $(SAMPLY)) \
 	  $(if $(SUITES),--suites $(SUITES)) $(if $(ONLY),--only $(foreach case,$(ONLY),'$(case)')) \
-	  $(if $(RUNS),--runs $(RUNS)) $(if $(LIMIT),--limit $(LIMIT))
+	  $(if $(RUNS),--runs $(RUNS)) $(if $(LIMIT),--limit $(LIMIT)) \
+	  $(if $(CUTOFF),--cutoff $(CUTOFF)) $(if $(PATIENCE),--patience $(PATIENCE))
 
 test: oa-metrics
 	@tools/install-packages build package test

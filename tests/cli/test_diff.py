@@ -134,6 +134,16 @@ def test_a_coarse_recording_does_not_make_small_functions_new(tmp_path):
     assert not flagged(rows(coarse, fine))
 
 
+def test_damage_is_told_in_the_order_of_the_recordings(tmp_path):
+    paths = [write_recording(tmp_path / name, {"f": samples})
+             for name, samples in (("long", 20_000), ("short", 10))]
+    for path in paths:
+        path.write_bytes(path.read_bytes()[:-1])
+    told = hotline("diff", *paths, env={"HOTLINE_THREADS": "2"}).stderr
+    assert 0 < told.index("long is cut off") < told.index("short is cut off")
+    assert told.count("is cut off") == 2
+
+
 def test_a_few_long_periods_weigh_as_few_samples(tmp_path):
     before = NamedRecording().run("f", 1000).write(tmp_path / "a")
     after = NamedRecording().run("f", 1000).run("f", 2, period=10**9).write(tmp_path / "b")

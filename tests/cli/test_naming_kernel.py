@@ -49,6 +49,13 @@ def test_kallsyms_of_another_boot_are_shifted_by_the_anchor(tmp_path, text):
     assert names(record_kernel(tmp_path), "--kallsyms", save(tmp_path / "list", text)) == NAMES
 
 
+def test_several_recordings_share_one_reading_of_the_list(tmp_path):
+    first = record_kernel(tmp_path, offsets=[0x1ff]).rename(tmp_path / "first")
+    text = hotline("diff", first, record_kernel(tmp_path, offsets=[0x200]), "--all",
+                   "--kallsyms", "/dev/stdin", input=KALLSYMS).stdout
+    assert "last_alias" in text and "weak_function" in text
+
+
 def test_kallsyms_in_perfs_cache(tmp_path):
     save(tmp_path / "cache/.build-id/ab" / BUILD_ID[2:] / "kallsyms", KALLSYMS)
     assert names(record_kernel(tmp_path)) == NAMES

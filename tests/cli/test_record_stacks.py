@@ -76,6 +76,10 @@ def test_kernel_names_travel_too(tmp_path):
     recording = record(tmp_path / "r", "dd", "if=/dev/zero", "of=/dev/null", "count=200000")
     own = hotline("script", "-i", recording).stdout
     assert "vfs_read" in own
+    renamed = tmp_path / "list"
+    with open("/proc/kallsyms") as listed:
+        renamed.write_text(listed.read().replace(" vfs_read\n", " as_given\n"))
+    assert "as_given" in hotline("script", "-i", recording, "--kallsyms", renamed).stdout
     release = os.uname().release.encode()
     kernel = bytes.fromhex(next(line for line in hotline("buildid-list", "-i", recording)
                                 .stdout.splitlines() if "kernel" in line).split()[0])
