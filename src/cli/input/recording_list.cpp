@@ -4,6 +4,7 @@
 
 #include "analysis/matching/merge.h"
 #include "base/parallel.h"
+#include "host/permissions.h"
 #include "text/verdict.h"
 
 namespace hotline::cli {
@@ -19,6 +20,7 @@ OptionTable RecordingList::options() {
 void RecordingList::add(std::span<const std::string> paths) {
   paths_.insert(paths_.end(), paths.begin(), paths.end());
   if (std::ranges::count(paths_, "-") > 1) fail_usage("standard input can be read only once");
+  if (paths_.size() > 1) host::raise_descriptor_limit();  // Each may be open at once.
 }
 
 RecordingInput& RecordingList::operator[](size_t index) {
