@@ -17,6 +17,7 @@ constexpr size_t kMostDraws = 40'000;
 constexpr size_t kMostDrawnFrames = 4'000'000;  // Deep stacks get fewer draws.
 constexpr size_t kChunkRows = size_t{1} << 15;
 constexpr size_t kPrefetchLead = 8;
+constexpr uint32_t kLeft = uint32_t{1} << 31;
 constexpr uint32_t kStandIn = FunctionId::none().value;
 
 // The functions of each sample's stack, in the order in which its path runs.
@@ -59,11 +60,11 @@ class Paths {
     const auto pass = [&](LocationId location) -> bool {
       const std::span<const uint32_t> frames = frames_.at(location);
       if (frames.size() == 1) return step(frames[0]);
-      return is_upwards ? std::all_of(frames.begin(), frames.end(), std::ref(step))
-                        : std::all_of(frames.rbegin(), frames.rend(), std::ref(step));
+      return is_upwards ? std::ranges::all_of(frames, std::ref(step))
+                        : std::ranges::all_of(frames | std::views::reverse, std::ref(step));
     };
-    if (is_upwards) return pass(sampled) && std::all_of(callers.begin(), callers.end(), pass);
-    return std::all_of(callers.rbegin(), callers.rend(), pass) && pass(sampled);
+    if (is_upwards) return pass(sampled) && std::ranges::all_of(callers, pass);
+    return std::ranges::all_of(callers | std::views::reverse, pass) && pass(sampled);
   }
 
   // The frames of a path up to its first real function, and with it.
@@ -187,26 +188,30 @@ PrefixTree frequent_paths(const Tracks& tracks, const Paths& paths, size_t most_
   return likeliest_first(drawn, frequent);
 }
 
+// The node in which a path ends, or kLeft plus the one after which it leaves the tree; kLeft alone
+// if that is too early. Unflattened, each frame costs a call.
+[[gnu::flatten]] uint32_t follow(const PrefixTree& tree, const Paths& paths, size_t row) {
+  uint32_t node = 0;
+  size_t depth = 0;
+  const bool is_whole = paths.walk(row, [&](uint32_t function) {
+    const uint32_t child = tree.find(node, function);
+    if (child == 0) return false;
+    node = child;
+    ++depth;
+    return true;
+  });
+  if (is_whole) return node;
+  return depth < paths.frames_to_keep(row) ? kLeft : node | kLeft;
+}
+
 // Follows each path as far as the tree goes, then adds the beginnings and stand-ins that lack.
 void place_within(PrefixTree& tree, const Paths& paths, Column<uint32_t>& node_of_row) {
-  constexpr uint32_t kLeft = uint32_t{1} << 31;
   parallel_ranges(paths.size(), kChunkRows, [&](size_t begin, size_t end) {
     RecentPaths recent;
     for (size_t row = begin; row < end; ++row) {
       paths.prefetch(row + kPrefetchLead);
-      node_of_row[row] = recent.result_of(paths.identity(row), [&] {
-        uint32_t node = 0;
-        size_t depth = 0;
-        const bool is_whole = paths.walk(row, [&](uint32_t function) {
-          const uint32_t child = tree.find(node, function);
-          if (child == 0) return false;
-          node = child;
-          ++depth;
-          return true;
-        });
-        if (is_whole) return node;
-        return depth < paths.frames_to_keep(row) ? kLeft : node | kLeft;
-      });
+      node_of_row[row] =
+          recent.result_of(paths.identity(row), [&] { return follow(tree, paths, row); });
     }
   });
   std::vector<uint32_t> stand_in_of(tree.size());
