@@ -45,21 +45,27 @@ class Buckets {
 
 // Cells in no order. Most that are equal come close together, and are summed at once.
 struct Pieces {
-  static constexpr int kBits = 12;
+  static constexpr int kBits = 11;
 
   Column<Cell> cells;
   Column<uint32_t> buckets;
-  std::vector<size_t> recent = std::vector<size_t>(size_t{1} << kBits);  // Places, by hash.
+  // By hash. The tag spares most looks at a cell, which is seldom still in the processor's cache.
+  struct Recent {
+    size_t place = SIZE_MAX;
+    uint64_t tag = 0;
+  };
+  std::vector<Recent> recent = std::vector<Recent>(size_t{1} << kBits);
 
   void add(size_t bucket, const Cell& cell) {
     const uint64_t mixed = (uint64_t{cell.track} << 40) ^ (bucket << 20) ^ cell.key;
-    size_t& place = recent[scatter(mixed, kBits)];
-    if (place < cells.size() && cells[place].key == cell.key && cells[place].track == cell.track &&
-        buckets[place] == bucket) {
+    auto& [place, tag] = recent[scatter(mixed, kBits)];
+    if (tag == mixed && place < cells.size() && cells[place].key == cell.key &&
+        cells[place].track == cell.track && buckets[place] == bucket) {
       cells[place].weight += cell.weight;
       return;
     }
     place = cells.size();
+    tag = mixed;
     cells.push_back(cell);
     buckets.push_back(static_cast<uint32_t>(bucket));
   }
