@@ -13,7 +13,7 @@ from bench.inputs.store import Input
 from bench.race import EVENT_COUNT, Peers, Race, each_perf, no_peers
 from bench.timing import Command, Effort
 
-EFFORT = Effort(runs=5, seconds=0.25, limit=30, cutoff=10, patience=2.5)
+EFFORT = Effort(runs=5, seconds=0.2, limit=30, cutoff=5, patience=1.5)
 SPEEDUP, TOO_QUICK_TO_MATTER = 2, 0.020
 
 REPORT = "report -i {input} --stdio"
