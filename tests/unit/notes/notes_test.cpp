@@ -8,7 +8,8 @@ namespace {
 Notes read_back(const ByteWriter& out) {
   Progress progress;
   perfdata::RecordIndex index;
-  EXPECT_FALSE(index.add(out.bytes(), progress));
+  const InputFile file = InputFile::of_memory(out.bytes(), "notes");
+  EXPECT_FALSE(index.add(file, {0, out.bytes().size()}, progress).stop);
   return read_notes(index.others);
 }
 
