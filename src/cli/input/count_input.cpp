@@ -51,6 +51,7 @@ gpu::Activity read_count_series(const std::string& path) {
   try {
     gpu::Activity activity =
         perfdata::has_magic(file) ? read_recording(path, file) : read_log(file.whole().text());
+    file.fail_if_shrunk();
     if (activity.series.empty()) fail("nothing in it was counted");
     return activity;
   } catch (const Error& error) {

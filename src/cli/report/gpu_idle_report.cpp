@@ -51,7 +51,9 @@ std::vector<std::string> GpuIdleReport::write(RecordingInput& input, const Filte
       explain_gpu_idle(profile, timeline, {idle_below_, filter.filter(profile)});
   if (idle.gpus.empty()) {
     if (logs_.has_files()) fail("the GPU files do not tell how busy any engine was");
-    fail("the recording has no GPU load: give --gpu FILE, or record with hotline run");
+    fail(
+        "the recording has no GPU load: give --gpu FILE, or use hotline run on a machine with a "
+        "GPU");
   }
   if (format == ReportFormat::Json) {
     text::write_gpu_idle_json(idle, profile, timeline, out);

@@ -68,6 +68,7 @@ Activity read_log(const InputFile& file, const ReadOptions& options) {
   std::optional<Activity> activity = read_top_log(text);
   if (!activity) activity = read_intel_json(text);
   if (!activity) activity = read_table_log(text, options);
+  file.fail_if_shrunk();
   if (!activity) {
     fail("{} is neither an OA recording nor a log of intel_gpu_top or nvidia-smi", file.name());
   }
