@@ -1,5 +1,7 @@
 #include "cli/page_writer.h"
 
+#include <set>
+
 #include "base/output_file.h"
 #include "cli/common_options.h"
 #include "cli/input/timeline_input.h"
@@ -35,6 +37,21 @@ html::PageWords page_words(const Profile& profile, const analysis::Timeline& tim
     words.idle_notes.push_back(text::gpu_idle_notes(idle, gpu));
   }
   return words;
+}
+
+// The page tells this too, but only beside each function.
+void add_withheld_sources(const analysis::Listings& listings, std::vector<std::string>& lines) {
+  std::vector<analysis::DoubtedSource> withheld;
+  std::set<std::string_view> files;
+  for (const analysis::Listing& listing : listings.all()) {
+    for (const analysis::DoubtedSource& source : listing.annotation.doubted_sources) {
+      if (source.is_withheld() && files.insert(source.file).second) withheld.push_back(source);
+    }
+  }
+  if (withheld.empty()) return;
+  lines.push_back(withheld.front().sentence());
+  if (withheld.front().is_newer()) lines.back() += "; hotline html --symfs / shows it";
+  if (withheld.size() > 1) lines.back() += fmt::format(" ({} files are left out)", withheld.size());
 }
 
 }  // namespace
@@ -73,6 +90,7 @@ WrittenPage write_page(const Profile& profile, symbols::Binaries& binaries,
                    progress);
   file.publish();
   progress.finish();
+  if (options.embeds_source) add_withheld_sources(listings, verdict);
   const char* const warning =
       listings.have_source_text() ? ", with source code in it (--no-source leaves that out)" : "";
   return {std::move(verdict), fmt::format("wrote {}{}", options.path, warning)};

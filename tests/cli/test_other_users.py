@@ -147,7 +147,8 @@ def test_a_planted_perf_map_lends_no_names(site, kind):
     assert names(site.recording, "--symfs", site.root) == ["secret"]
 
 
-@pytest.mark.parametrize("runs_as, name", [(STRANGER, "secret"), (0, "[unknown]"), (1, "[unknown]")])
+@pytest.mark.parametrize("runs_as, name", [
+    (STRANGER, "secret"), (0, "[unknown]"), (1, "[unknown]")])
 def test_a_strangers_perf_map_names_only_a_process_of_theirs(site, runs_as, name):
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE, user=runs_as) as process:
         data = new_recording()

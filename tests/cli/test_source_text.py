@@ -41,10 +41,11 @@ def doubt(recording, text=SECRET):
     """Why `text` is in neither listing nor page; None if it is in both."""
     listing = hotline("annotate", "-i", recording).stdout
     page = recording.with_suffix(".html")
-    hotline("html", "-i", recording, "-o", page)
+    told = hotline("html", "-i", recording, "-o", page).stderr
     in_page = part(page, "listings").decode()
     withheld = annotated(recording)["main"]["withheld_sources"]
     assert (text in listing) == (text in in_page) == (not withheld)
+    assert ("so its text is left out" in told) == bool(withheld)
     if not withheld:
         return None
     cause = listing.split(f"Warning: {withheld[0]} ")[1].split(",")[0]
