@@ -71,3 +71,9 @@ def test_a_run_without_samples_says_so(tmp_path):
 def test_a_run_that_cannot_start_touches_nothing(tmp_path, words, status):
     assert hotline("run", *words, cwd=tmp_path, status=status).stderr.count("\n") == 1
     assert not list(tmp_path.iterdir())
+
+
+def test_a_plain_report_points_to_the_recording_of_run(tmp_path):
+    assert "No such file" in hotline("report", cwd=tmp_path, status=1).stderr
+    (tmp_path / "hotline.data").touch()
+    assert "add -i hotline.data" in hotline("report", cwd=tmp_path, status=1).stderr

@@ -13,6 +13,7 @@ namespace hotline::cli {
 namespace {
 
 constexpr const char* kUsualPath = "perf.data";
+constexpr const char* kPathOfRun = "hotline.data";
 
 bool reads_from_pipe() {
   struct stat status{};
@@ -88,6 +89,9 @@ const InputFile& RecordingInput::file(Progress& progress) {
   progress.stage("opening the recording");
   // Without -i, a pipe comes first, as in perf. Scripts often have an empty one as their input.
   if (!path_ && reads_from_pipe() && file_.emplace("-").size() > 0) return *file_;
+  if (!is_at_hand() && ::access(kPathOfRun, F_OK) == 0)
+    fail("there is no {} here; to read what hotline run recorded, add -i {}", kUsualPath,
+         kPathOfRun);
   if (!path_) path_ = kUsualPath;
   return file_.emplace(perfdata::main_file_of(*path_));
 }
