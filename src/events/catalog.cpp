@@ -14,9 +14,18 @@
 namespace hotline::events {
 namespace {
 
+bool has_wildcard(std::string_view pattern) {
+  return pattern.find_first_of("*?[") != std::string_view::npos;
+}
+
+// Of an entry that a group's folder lists. Looking into thousands of them would take 20 ms.
+bool is_surely_event(std::string_view group, std::string_view name) {
+  return group != "ftrace" && name != "enable" && name != "filter";
+}
+
 std::vector<std::string> match_entries(const host::System& system, const std::string& folder,
                                        std::string_view pattern) {
-  if (pattern.find_first_of("*?[") == std::string_view::npos) return {std::string(pattern)};
+  if (!has_wildcard(pattern)) return {std::string(pattern)};
   std::vector<std::string> entries = system.list(folder);
   std::erase_if(entries,
                 [&](const std::string& entry) { return !matches_wildcard(pattern, entry); });
@@ -47,7 +56,8 @@ std::vector<Tracepoint> match_tracepoints(const host::System& system, std::strin
   for (const std::string& group : match_entries(system, root, pattern.substr(0, colon))) {
     for (const std::string& name : match_entries(system, root + group, pattern.substr(colon + 1))) {
       std::string folder = fmt::format("{}{}/{}", root, group, name);
-      if (!system.exists(folder + "/id")) continue;
+      const bool is_sure = has_wildcard(pattern.substr(colon + 1)) && is_surely_event(group, name);
+      if (!is_sure && !system.exists(folder + "/id")) continue;
       found.push_back({fmt::format("{}:{}", group, name), std::move(folder)});
     }
   }
