@@ -2,15 +2,27 @@
 // frame turns out to depend on another register, it starts again and keeps all of them.
 #include "unwind/unwinder.h"
 
+#include <algorithm>
+
+#include "base/scatter.h"
 #include "unwind/cursor.h"
 
 namespace hotline::unwind {
 namespace {
 
-constexpr unsigned kCacheBits = 16;
+constexpr int kCacheBits = 15;
 constexpr uint64_t kWord = sizeof(uint64_t);
 // Hand-written code may push the six registers that it must preserve, and align the stack.
 constexpr uint64_t kWordsToSearch = 8;
+constexpr size_t kBytesPrefetched = 2048;
+
+uint64_t key_of(FileOffset offset, bool is_return_address) {
+  return offset.value * 2 + (is_return_address ? 1 : 0);
+}
+
+size_t slot_of(const CodeRules* rules, uint64_t key) {
+  return scatter(key + reinterpret_cast<uintptr_t>(rules), kCacheBits);
+}
 
 }  // namespace
 
@@ -153,17 +165,24 @@ class Unwinder::Pass {
 
 Unwinder::Unwinder(const Machine& machine) : machine_(machine), cache_(size_t{1} << kCacheBits) {}
 
-void Unwinder::forget_rules() { cache_ = Column<CachedRule>(cache_.size()); }
+void Unwinder::forget_rules() { std::ranges::fill(cache_, Pair{}); }
+
+void Unwinder::prefetch(const CodeRange& code, Bytes stack) const {
+  for (size_t at = 0; at + kWord <= std::min(stack.size(), kBytesPrefetched); at += kWord) {
+    const RuntimeAddress address{load<uint64_t>(&stack[at])};
+    const size_t slot = slot_of(code.rules, key_of(code.offset_of(address), true));
+    __builtin_prefetch(&cache_[code.contains(address) ? slot : 0]);
+  }
+}
 
 const Rule& Unwinder::rule_at(const CodeRules& rules, FileOffset offset, bool is_return_address) {
-  constexpr uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
-  const uint64_t key = offset.value * 2 + (is_return_address ? 1 : 0);
-  const uint64_t hash = (key + reinterpret_cast<uintptr_t>(&rules)) * kGoldenRatio;
-  CachedRule& cached = cache_[hash >> (64 - kCacheBits)];
-  if (cached.rules != &rules || cached.key != key) [[unlikely]] {
-    cached = {&rules, key, rules.rule_at(offset, is_return_address)};
+  const uint64_t key = key_of(offset, is_return_address);
+  Pair& pair = cache_[slot_of(&rules, key)];
+  for (const CachedRule& cached : pair) {
+    if (cached.rules == &rules && cached.key == key) return cached.rule;
   }
-  return cached.rule;
+  pair = {CachedRule{&rules, key, rules.rule_at(offset, is_return_address)}, pair[0]};
+  return pair[0].rule;
 }
 
 Walk Unwinder::walk(const Registers& registers, Bytes stack, FindCode find_code) {

@@ -2,6 +2,7 @@
 // thread at a time; many can share the same CodeRules. Its cache never changes a result.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -55,6 +56,10 @@ class Unwinder {
   // pointer among the registers there are no frames.
   Walk walk(const Registers& registers, Bytes stack, FindCode find_code);
 
+  // For walks that are far apart in time, between which the rules leave the processor's caches: it
+  // starts fetching those of whatever looks like a return address into `code`.
+  void prefetch(const CodeRange& code, Bytes stack) const;
+
   // Call this when a CodeRules that was used has been destroyed.
   void forget_rules();
 
@@ -64,12 +69,13 @@ class Unwinder {
     uint64_t key;
     Rule rule;
   };
+  using Pair = std::array<CachedRule, 2>;  // The newer first. It fills a cache line.
   class Pass;
 
   const Rule& rule_at(const CodeRules& rules, FileOffset offset, bool is_return_address);
 
   const Machine& machine_;
-  Column<CachedRule> cache_;
+  Column<Pair> cache_;
   std::vector<Frame> frames_;
 };
 

@@ -34,7 +34,7 @@ Processor::Processor(const SamplingOptions& options, std::span<const OpenEvent> 
   }
 }
 
-void Processor::process(Batch batch) {
+void Processor::process(Batch& batch) {
   if (!batch.measured.series.empty() || !batch.measured.spans.empty()) {
     sink_.add_measured(batch.measured);
   }

@@ -20,7 +20,9 @@ class Processor {
   Processor(const SamplingOptions& options, std::span<const OpenEvent> events,
             const perfdata::Attributes& attributes, SampleSink& sink);
 
-  void process(Batch batch);
+  void process(Batch& batch);
+  // See StackMaker. Any thread may ask.
+  bool joins_often() const { return stacks_ && stacks_->joins_often(); }
   // Once the events are off, and their last batch has been processed.
   void finish();
 

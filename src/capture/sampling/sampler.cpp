@@ -119,7 +119,10 @@ void Sampler::start(SampleSink& sink, std::span<const std::unique_ptr<SeriesSour
   backlog_.add(find_prehistory());
   processing_ = std::jthread([this] {
     try {
-      while (std::optional<Batch> batch = backlog_.take()) processor_->process(std::move(*batch));
+      while (std::optional<Batch> batch = backlog_.take()) {
+        processor_->process(*batch);
+        backlog_.give_back(std::move(*batch));
+      }
     } catch (...) {
       failure_ = std::current_exception();
       has_failed_ = true;
@@ -155,7 +158,8 @@ void Sampler::poll_source(SeriesSource& source, const std::stop_token& stop) {
 }
 
 Batch Sampler::drain(Time slack) {
-  Batch batch{.horizon = host::now(options_.clock) - slack};
+  Batch batch = backlog_.blank();
+  batch.horizon = host::now(options_.clock) - slack;
   batch.records.reserve(last_batch_size_ * 2);
   const Pressure pressure = pressure_of(backlog_.bytes());
   rings_->drain([&](Channel channel, perfdata::Record record) {
@@ -170,6 +174,8 @@ void Sampler::pump(std::span<pollfd> others, int milliseconds) {
   if (has_failed_) std::rethrow_exception(failure_);
   backlog_.add(drain(kSlack));
 }
+
+bool Sampler::joins_stacks() const { return processor_->joins_often(); }
 
 bool Sampler::set_enabled(bool enabled, std::string_view name) {
   bool is_found = false;

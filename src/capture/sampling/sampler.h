@@ -48,6 +48,9 @@ class Sampler {
   // Call this in a loop. It waits for a few milliseconds, or until one of `others` is ready, and
   // drains the rings. Throws what the sink threw.
   void pump(std::span<pollfd> others, int milliseconds = kRoundMilliseconds);
+  // Whether stacks often have to be completed from their living threads, which takes short
+  // rounds.
+  bool joins_stacks() const;
   // One event, or all if the name is empty. False if there is no such event.
   bool set_enabled(bool enabled, std::string_view name = {});
   // Processes what is left and finishes the sink. Throws what the sink threw.

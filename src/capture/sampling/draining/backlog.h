@@ -6,6 +6,7 @@
 #include <deque>
 #include <mutex>
 #include <optional>
+#include <utility>
 
 #include "capture/sampling/draining/batch.h"
 
@@ -41,6 +42,19 @@ class Backlog {
     return batch;
   }
 
+  // A batch that is done with lends its memory to a later one, which spares fresh pages.
+  void give_back(Batch batch) {
+    if (batch.entries.empty()) return;
+    batch.records.clear();
+    batch.entries.clear();
+    const std::scoped_lock lock(mutex_);
+    spare_ = {std::move(batch.records), std::move(batch.entries)};
+  }
+  Batch blank() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(spare_, {});
+  }
+
   uint64_t bytes() const {
     const std::scoped_lock lock(mutex_);
     return bytes_;
@@ -50,6 +64,7 @@ class Backlog {
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<Batch> batches_;
+  Batch spare_;
   uint64_t bytes_ = 0;
   bool is_closed_ = false;
 };

@@ -16,6 +16,7 @@ constexpr size_t kMostFrames = 4096;
 constexpr size_t kFirstLiveRead = 32 << 10;
 constexpr size_t kLargestStack = 8 << 20;
 constexpr int kLiveReadsPerRound = 4;
+constexpr uint64_t kRecentStacks = 4096;
 constexpr Time kOldestJoin = kNanosPerSecond / 4;
 
 // A thread that has moved on leaves its old frames behind, partly overwritten by new ones. Such a
@@ -50,6 +51,10 @@ void append(std::span<const Frame> frames, StackEnding ending, Callchain& chain)
 void StackMaker::begin_round(Time horizon) {
   horizon_ = horizon;
   live_reads_.clear();
+  joins_often_ = recently_deep_ * 100 > recently_sampled_;
+  if (recently_sampled_ < kRecentStacks) return;
+  recently_sampled_ /= 2;
+  recently_deep_ /= 2;
 }
 
 void StackMaker::tidy(bool binaries_were_closed) {
@@ -68,12 +73,18 @@ void StackMaker::add_sampled(const perf_event_attr& attr, const perfdata::Sample
                              Callchain& chain) {
   const unwind::Registers registers =
       machine_.registers_of_sample(attr.sample_regs_user, tail.user_registers.bytes());
+  if (process != nullptr) {
+    const auto code = process->code_at({registers[unwind::kProgramCounter]});
+    if (code) unwinder_.prefetch(*code, tail.user_stack);
+  }
+  ++recently_sampled_;
   const Walk copied = walk(registers, tail.user_stack, process);
   if (copied.ending == StackEnding::ThreadEntry)
     joiner_.remember(head.tid, copied.frames, head.time);
   if (copied.ending != StackEnding::BeyondCopy || process == nullptr) {
     return append(copied.frames, copied.ending, chain);
   }
+  ++recently_deep_;
   frames_.assign(copied.frames.begin(), copied.frames.end());
   const bool is_joined = join(head, registers, tail.user_stack, copied.last_return_slot, *process);
   append(frames_, is_joined ? StackEnding::ThreadEntry : StackEnding::BeyondCopy, chain);

@@ -5,6 +5,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <atomic>
 #include <cstdint>
 #include <vector>
 
@@ -31,6 +32,9 @@ class StackMaker {
                    const perfdata::SampleTail& tail, const Process* process, Callchain& chain);
   void add_sleeping(TaskIds task, const Process& process, Callchain& chain);
 
+  // Whether over 1% of the recent stacks were deeper than their copies. Any thread may ask.
+  bool joins_often() const { return joins_often_; }
+
   void forget_thread(int32_t tid) { joiner_.forget(tid); }
   void tidy(bool binaries_were_closed);
 
@@ -48,6 +52,9 @@ class StackMaker {
   unwind::Unwinder unwinder_;
   unwind::Joiner joiner_;
   Time horizon_ = 0;
+  uint64_t recently_sampled_ = 0;
+  uint64_t recently_deep_ = 0;
+  std::atomic<bool> joins_often_ = false;
   absl::flat_hash_map<int32_t, int> live_reads_;  // In this round, by thread.
   std::vector<unwind::Frame> frames_;
   std::vector<std::byte> memory_;  // From the stack pointer up.
