@@ -19,9 +19,12 @@ std::vector<uint8_t> event_flags(const Profile& profile, const Filter& filter) {
 
 std::vector<uint8_t> thread_flags(const Profile& profile, const Filter& filter) {
   std::vector<uint8_t> flags;
-  if (filter.comms.empty() && filter.pids.empty() && filter.tids.empty()) return flags;
-  for (const Thread& thread : profile.threads) {
-    flags.push_back(admits(filter.comms, thread.name) && admits(filter.pids, thread.pid) &&
+  if (filter.hosts.empty() && filter.comms.empty() && filter.pids.empty() && filter.tids.empty())
+    return flags;
+  for (const ThreadId id : profile.threads.ids()) {
+    const Thread& thread = profile.threads[id];
+    flags.push_back(admits(filter.hosts, profile.host_of(id)) &&
+                    admits(filter.comms, thread.name) && admits(filter.pids, thread.pid) &&
                     admits(filter.tids, thread.tid));
   }
   return flags;
@@ -82,8 +85,9 @@ Table<EventId, EventWeight> weigh_events(const Selection& selection) {
       EventWeight run = sums[event];
       for (; row < end && samples.event[row] == event; ++row) {
         const bool selected = selection.contains(row);
-        if (selected) run.selected += {1, samples.period[row]};
-        if (selected || selection.in_scope(row)) run.in_scope += {1, samples.period[row]};
+        const Weight weight = selection.weight_of(row);
+        if (selected) run.selected += weight;
+        if (selected || selection.in_scope(row)) run.in_scope += weight;
       }
       sums[event] = run;
     }

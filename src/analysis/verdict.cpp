@@ -16,6 +16,11 @@ constexpr double kTolerablePercent = 1;
 // For each module, the samples that are affected by its lack of names.
 using Counts = Table<ModuleId, uint64_t>;
 
+uint64_t count_samples(const Samples& samples) {
+  if (samples.count.empty()) return samples.size();
+  return std::reduce(samples.count.begin(), samples.count.end(), uint64_t{0});
+}
+
 // A flag for each location, by its function.
 std::vector<uint8_t> flag_locations(const Profile& profile,
                                     FunctionRef<bool(const Function&)> test) {
@@ -42,7 +47,8 @@ Counts count_flagged(const Profile& profile, std::span<const uint8_t> flags, siz
       const std::span<const LocationId> locations = locations_of(row);
       const auto found =
           std::ranges::find_if(locations, [&](LocationId id) { return flags[id.value] != 0; });
-      if (found != locations.end()) ++counts[profile.locations[*found].module];
+      if (found != locations.end())
+        counts[profile.locations[*found].module] += profile.samples.count_of(row);
     }
   });
   for (const Counts* counts : workers.all())
@@ -59,21 +65,21 @@ Counts count_unnamed_samples(const Profile& profile) {
 // Stripped libraries are on every stack, and a broken stack ends at an unmapped address. So a
 // caller counts only if nothing is known of it, its module tells why, and that has not been said
 // already.
-Counts count_unnamed_callers(const Profile& profile, const Counts& own) {
+Counts count_unnamed_callers(const Profile& profile, const Counts& own, uint64_t all) {
   const Samples& samples = profile.samples;
   if (samples.stack.empty()) return {};
   const auto flags = flag_locations(profile, [&](const Function& function) {
     const Module& module = profile.modules[function.module];
     return function.kind == FunctionKind::Unknown && !module.problem.empty() &&
            module.kind != ModuleKind::Unmapped &&
-           percent(own[function.module], samples.size()) < kTolerablePercent;
+           percent(own[function.module], all) < kTolerablePercent;
   });
   const auto stack_of = [&](size_t row) { return profile.stacks[samples.stack[row]]; };
   // A probe of some 20,000 stacks nearly always shows that the rest need not be read.
   if (const size_t stride = samples.size() / 20'000; stride > 1) {
     const Counts probe = count_flagged(profile, flags, stride, stack_of);
     const uint64_t estimate = std::reduce(probe.begin(), probe.end()) * stride;
-    if (percent(estimate, samples.size()) < kTolerablePercent / 2) return {};
+    if (percent(estimate, all) < kTolerablePercent / 2) return {};
   }
   return count_flagged(profile, flags, 1, stack_of);
 }
@@ -94,7 +100,7 @@ Finding unnamed_finding(Flaw flaw, const Counts& counts, uint64_t samples) {
 
 std::vector<Finding> verdict(const Profile& profile) {
   const Diagnostics& told = profile.diagnostics;
-  const uint64_t samples = profile.samples.size();
+  const uint64_t samples = count_samples(profile.samples);
   const auto of_stacks = [&](Flaw flaw, uint64_t count) {
     return Finding{flaw, count, percent(count, told.user_stacks)};
   };
@@ -102,8 +108,8 @@ std::vector<Finding> verdict(const Profile& profile) {
   for (const auto& [type, count] : told.unknown_records) unknown_records += count;
   const Counts unnamed = count_unnamed_samples(profile);
   const Finding in_unnamed = unnamed_finding(Flaw::SamplesUnnamed, unnamed, samples);
-  Finding under_unnamed =
-      unnamed_finding(Flaw::CallersUnnamed, count_unnamed_callers(profile, unnamed), samples);
+  Finding under_unnamed = unnamed_finding(
+      Flaw::CallersUnnamed, count_unnamed_callers(profile, unnamed, samples), samples);
   if (under_unnamed.count <= in_unnamed.count) under_unnamed.count = 0;  // The lesser trouble.
 
   std::vector<Finding> findings{

@@ -138,8 +138,6 @@ std::vector<Function> name_functions(const ModuleCode& code, std::span<Location>
     }
     for (Location& location : part(job)) location.function = merged[location.function.value];
   }
-  demangle_names(functions);
-  tell_overloads_apart(functions);
   return functions;
 }
 
@@ -214,6 +212,11 @@ void add_source_frames(const ModuleCode& code, std::span<Location* const> locati
 
 }  // namespace
 
+void spell_names(std::span<Function> functions) {
+  demangle_names(functions);
+  tell_overloads_apart(functions);
+}
+
 ModuleNames name_module(const Module& module, const ModuleCode& code, std::span<Location> locations,
                         NamingOptions options) {
   ModuleNames names;
@@ -226,6 +229,7 @@ ModuleNames name_module(const Module& module, const ModuleCode& code, std::span<
     return names;
   }
   names.functions = name_functions(code, locations, module.privilege == Privilege::Kernel);
+  if (options.spells_names) spell_names(names.functions);
   const auto is_named = [](const Function& function) {
     return function.kind == FunctionKind::Symbol;
   };

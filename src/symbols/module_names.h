@@ -23,4 +23,7 @@ struct ModuleNames {
 ModuleNames name_module(const Module& module, const ModuleCode& code, std::span<Location> locations,
                         NamingOptions options);
 
+// Demangles functions of one module that are named by their symbols, and tells overloads apart.
+void spell_names(std::span<Function> functions);
+
 }  // namespace hotline::symbols

@@ -15,6 +15,8 @@ struct NamingOptions {
   bool source_lines = false;  // Source frames for all locations that have a line.
   // If a function outside the kernel has this name, kernel code that cannot be read gets no names.
   std::string_view sought_code;
+  bool spells_names =
+      true;  // If not, real functions are named by their symbols: see spell_names().
 };
 
 // Needs profile.locations sorted by module and offset. Gives every location its function, and fills

@@ -102,6 +102,27 @@ def test_old_samples_fade_and_a_pause_holds_the_screen(browse, phases):
     assert screen.press("q").exit_status() == 0
 
 
+def test_names_are_kept_and_an_overload_that_turns_up_later_is_told_apart(browse, tmp_path):
+    program = compile_program("two_overloads.cpp", tmp_path / "overloads", "-O1", "-g")
+    with subprocess.Popen([program], stdout=subprocess.PIPE) as process:
+        try:
+            process.stdout.readline()
+            screen = browse("top", "-p", process.pid, *CLOCK, "-g", "--inline")
+            screen.shows(r"▸ work +overloads", r"spin_while \(inlined\)")
+            process.send_signal(signal.SIGUSR1)
+            screen.shows(r"▸ work\(long\)", r"▸ work\(int\)")
+        finally:
+            process.kill()
+
+
+def test_counts_fade_by_an_eighth(phases):
+    text = hotline("top", "-p", phases.pid, *CLOCK, "-n", "-s", "pid", "--iterations", 10).stdout
+    new = [int(count) for count in re.findall(r"(\d+) new samples", text)]
+    shown = [int(count) for count in re.findall(r"^ +100.00% +(\d+) ", text, re.M)]
+    faded = sum(count * (7 / 8) ** age for age, count in enumerate(reversed(new)))
+    assert shown[-1] == pytest.approx(faded, abs=8)
+
+
 def test_the_terminal_is_restored_after_a_signal_that_the_recorder_handles(browse, phases):
     screen = browse("top", "-p", phases.pid, *CLOCK, "-g")
     screen.selects("before")

@@ -32,7 +32,7 @@ Table<FunctionId, FunctionSamples> weigh_places(const Selection& selection,
   for (size_t row = 0; row < samples.size(); ++row) {
     Weight* const by_location = weights_of[samples.event[row]];
     if (by_location == nullptr || !selection.contains(row)) continue;
-    by_location[samples.location[row].value] += {1, samples.period[row]};
+    by_location[samples.location[row].value] += selection.weight_of(row);
   }
 
   Table<FunctionId, FunctionSamples> functions(profile.functions.size());

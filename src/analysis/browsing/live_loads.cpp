@@ -20,15 +20,14 @@ LoadLane& lane_called(Loads& history, const std::string& name, bool is_gpu) {
   return history.lanes.emplace_back(LoadLane{name, is_gpu, true, {std::nullopt}});
 }
 
-void add_cpu_loads(const Profile& profile, size_t rows, Time length, Loads& history,
-                   Processes& processes) {
+void add_cpu_loads(const Profile& profile, Time length, Loads& history, Processes& processes) {
   std::optional<double>& all = lane_called(history, "CPU", false).values.back();
   const Table<EventId, EventWeight> each_once(profile.events.size(), {{1, 1}, {1, 1}});
   const std::vector<EventId> counted = event_sets(profile, each_once).front().events;
   if (length == 0 || !sampled_time(profile.events[counted.front()], 1)) return;
   const Samples& samples = profile.samples;
   Table<ThreadId, Time> times(profile.threads.size());
-  for (size_t row = 0; row < rows; ++row) {
+  for (size_t row = 0; row < samples.size(); ++row) {
     if (std::ranges::count(counted, samples.event[row]) == 0) continue;
     times[samples.thread[row]] +=
         *sampled_time(profile.events[samples.event[row]], samples.period[row]);
@@ -61,25 +60,24 @@ void add_gpu_loads(const Profile& profile, Loads& history, Processes& processes)
 }
 
 // The idle task also serves interrupts, which is work.
-bool is_idling(const Thread& thread, const Function& function) {
+bool is_idling(const Function& function) {
   const auto has = [&](std::string_view word) {
     return function.name.find(word) != std::string::npos;
   };
-  return is_idle_task(thread) &&
-         (has("idle") || has("halt") || function.kind == FunctionKind::Unknown);
+  return has("idle") || has("halt") || function.kind == FunctionKind::Unknown;
 }
 
 }  // namespace
 
-void add_interval(LiveLoads& loads, const Profile& profile, size_t rows, Time length) {
+void add_interval(LiveLoads& loads, const Profile& profile, Time length) {
   for (LoadLane& lane : loads.history.lanes) {
     if (lane.values.size() == kMostSteps) lane.values.erase(lane.values.begin());
     lane.values.emplace_back();
   }
   Processes processes;
-  add_cpu_loads(profile, rows, length, loads.history, processes);
+  add_cpu_loads(profile, length, loads.history, processes);
   add_gpu_loads(profile, loads.history, processes);
-  loads.samples = rows;
+  loads.samples = profile.samples.size();
   loads.processes.clear();
   for (auto& [pid, process] : processes) loads.processes.push_back(std::move(process));
   std::ranges::stable_sort(loads.processes, std::greater(),
@@ -90,11 +88,13 @@ void drop_hidden_samples(Profile& profile, HiddenCode hidden) {
   Samples& samples = profile.samples;
   std::vector<uint8_t> is_kept(samples.size());
   for (size_t row = 0; row < samples.size(); ++row) {
+    const bool is_idle = is_idle_task(profile.threads[samples.thread[row]]);
+    is_kept[row] = 1;
+    if (!is_idle && !hidden.user && !hidden.kernel) continue;
     const Location& location = profile.locations[samples.location[row]];
     const bool is_user = profile.modules[location.module].privilege == Privilege::User;
-    is_kept[row] =
-        !(is_user ? hidden.user : hidden.kernel) &&
-        !is_idling(profile.threads[samples.thread[row]], profile.functions[location.function]);
+    is_kept[row] = !(is_user ? hidden.user : hidden.kernel) &&
+                   !(is_idle && is_idling(profile.functions[location.function]));
   }
   if (std::ranges::count(is_kept, 0) == 0) return;
   const auto thin = [&](auto&... columns) {

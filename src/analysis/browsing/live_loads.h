@@ -5,9 +5,9 @@
 
 namespace hotline::analysis {
 
-// The interval is the first `rows` samples of the profile, and all its series. CPU load comes from
+// The profile holds just that interval. CPU load comes from
 // the first event; it is unknown if that event's samples stand for no known time.
-void add_interval(LiveLoads& loads, const Profile& profile, size_t rows, Time length);
+void add_interval(LiveLoads& loads, const Profile& profile, Time length);
 
 struct HiddenCode {
   bool kernel = false;

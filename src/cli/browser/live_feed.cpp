@@ -1,5 +1,6 @@
 #include "cli/browser/live_feed.h"
 
+#include "analysis/browsing/fading.h"
 #include "cli/browser/browse.h"
 #include "host/clock.h"
 #include "ingest/description.h"
@@ -7,12 +8,11 @@
 
 namespace hotline::cli {
 
-LiveFeed::LiveFeed(capture::LiveRecording& recording, Time interval, Time first_interval,
-                   analysis::HiddenCode hidden)
+LiveFeed::LiveFeed(capture::LiveRecording& recording, Options options)
     : recording_(recording),
-      interval_(interval),
-      hidden_(hidden),
-      due_(host::now(CLOCK_MONOTONIC) + first_interval) {
+      options_(options),
+      decays_(options.decays),
+      due_(host::now(CLOCK_MONOTONIC) + options.first_interval) {
   capture::SampledEvents sampled = recording.events();
   notes_.roles = std::move(sampled.roles);
   for (perfdata::Attribute& attribute : sampled.attributes) {
@@ -21,32 +21,42 @@ LiveFeed::LiveFeed(capture::LiveRecording& recording, Time interval, Time first_
   }
 }
 
+capture::LiveProfile LiveFeed::take_profile() {
+  std::unique_lock lock(spare_->mutex);
+  Profile memory = std::exchange(spare_->profile, {});
+  lock.unlock();
+  const Profile nothing;
+  const Profile& earlier = last_ && decays_ ? last_->profile : nothing;
+  capture::LiveProfile live = recording_.take(earlier, std::move(memory));
+  Profile& profile = live.profile;
+  profile.events = events_;
+  analysis::add_interval(loads_, profile, live.length);
+  analysis::drop_hidden_samples(profile, options_.hidden);
+  ingest::judge_callchains(attributes_, notes_, profile);
+  analysis::add_faded_samples(profile, {earlier, live.new_locations, live.new_threads},
+                              options_.keeps_cpus, ++taken_);
+  return live;
+}
+
 std::optional<tui::SnapshotPointer> LiveFeed::next(int interrupt) {
   if (has_ended_) return std::nullopt;
   // After a pause or a stall, a whole interval is waited for again.
-  if (const Time now = host::now(CLOCK_MONOTONIC); now > due_) due_ = now + interval_;
+  if (const Time now = host::now(CLOCK_MONOTONIC); now > due_) due_ = now + options_.interval;
   pollfd interrupted{interrupt, POLLIN, 0};
   if (host::wait_until(due_, {&interrupted, 1})) return std::nullopt;
-  due_ += interval_;
+  due_ += options_.interval;
   has_ended_ = !recording_.has_target();
 
-  std::unique_lock lock(spare_->mutex);
-  Samples memory = std::exchange(spare_->samples, {});
-  lock.unlock();
-  capture::LiveProfile live = recording_.take(std::move(memory));
-  Profile& profile = live.profile;
-  profile.events = events_;
-  analysis::add_interval(loads_, profile, live.new_rows, live.length);
-  analysis::drop_hidden_samples(profile, hidden_);
-  ingest::judge_callchains(attributes_, notes_, profile);
-  const auto snapshot = snapshot_of(std::move(profile), std::move(live.binaries));
+  capture::LiveProfile live = take_profile();
+  const auto snapshot = snapshot_of(std::move(live.profile), std::move(live.binaries));
   snapshot->verdict.insert(snapshot->verdict.end(), recording_.remarks().begin(),
                            recording_.remarks().end());
   snapshot->live = loads_;
-  return tui::SnapshotPointer(snapshot.get(), [snapshot, spare = spare_](const tui::Snapshot*) {
+  last_ = tui::SnapshotPointer(snapshot.get(), [snapshot, spare = spare_](const tui::Snapshot*) {
     const std::scoped_lock guard(spare->mutex);
-    spare->samples = std::move(snapshot->profile.samples);
+    spare->profile = std::move(snapshot->profile);
   });
+  return last_;
 }
 
 }  // namespace hotline::cli

@@ -1,4 +1,5 @@
 #include "base/output.h"
+#include "base/parallel.h"
 #include "base/printable.h"
 #include "cli/browser/browse.h"
 #include "cli/browser/live_feed.h"
@@ -47,17 +48,25 @@ class Top final : public Command {
              set(hidden_.kernel)},
             {"-U, --hide_user_symbols", "Leave out samples taken in user code", set(hidden_.user)},
             {"-z, --zero", "Show only the last interval, without decay", set(decays_, false)},
+            {"--inline", "Show inlined functions in stacks", set(shows_inlines_)},
             {"--stdio", "Print text, also on a terminal", already_so()},
             {"-E, --entries N", "Print this many rows (default: 20)", store_number(entries_)},
             {"--iterations N", "Print this many times, then end", store_number(iterations_)},
         } +
         borrow(report_.options(),
                "-s -n --show-total-period --children --no-children --max-stack "
-               "--percent-limit --percentage --no-demangle") +
+               "-H --group --percent-limit --percentage --no-demangle") +
         borrow(filter_.options(), "--comms --dsos --symbols"));
   }
 
   int run(std::span<const std::string> /*operands*/) override {
+    // A refresh is too small to share out, and waking other threads would cost more than it does.
+    with_threads(1, [this] { watch(); });
+    return 0;
+  }
+
+ private:
+  void watch() {
     capture::SamplingOptions& sampling = recorder_.sampling;
     if (!sampling.target.has_tasks() && !sampling.target.is_system_wide())
       sampling.target.all_cpus = true;
@@ -75,19 +84,20 @@ class Top final : public Command {
     if (!browses) stop.emplace();
     host::raise_descriptor_limit();
     recorder_.gpu.interval = delay_ / 4;
-    capture::LiveRecording recording(sampling, recorder_.gpu, delay_);
-    recording.set_decays(decays_);
-    LiveFeed feed(recording, delay_, browses ? std::min(delay_, kFirstDelayOnScreen) : delay_,
-                  hidden_);
+    capture::LiveRecording recording(sampling, recorder_.gpu, delay_, has_stacks && shows_inlines_);
+    LiveFeed feed(recording,
+                  {.interval = delay_,
+                   .first_interval = browses ? std::min(delay_, kFirstDelayOnScreen) : delay_,
+                   .hidden = hidden_,
+                   .decays = decays_,
+                   .keeps_cpus = plan.query.grouping.has(analysis::Key::Cpu)});
     if (browses) browse(recording, feed, plan);
     if (has_stacks && !screen_.was_given("--children")) {
       plan.query.order = {analysis::Measure::SelfShare, analysis::Measure::TotalShare};
     }
     print(feed, plan, stop->descriptor());
-    return 0;
   }
 
- private:
   static void refuse_keys_of_files(const ReportPlan& plan) {
     const analysis::Grouping& grouping = plan.query.grouping;
     if (grouping.needs_source() || grouping.has(analysis::Key::Host) ||
@@ -105,7 +115,7 @@ class Top final : public Command {
     settings.filter = filter_.filter({});
     settings.next = [&feed] { return feed.next(-1); };
     settings.set_paused = [&recording](bool is_paused) { recording.set_paused(is_paused); };
-    settings.set_decays = [&recording](bool decays) { recording.set_decays(decays); };
+    settings.set_decays = [&feed](bool decays) { feed.set_decays(decays); };
     settings.decays = decays_;
     const auto first = snapshot_of({}, nullptr);
     first->live.emplace();
@@ -137,6 +147,7 @@ class Top final : public Command {
   analysis::HiddenCode hidden_;
   Time delay_ = 2 * kNanosPerSecond;
   bool decays_ = true;
+  bool shows_inlines_ = false;
   size_t entries_ = 20;
   std::optional<uint64_t> iterations_;
 };

@@ -1,5 +1,5 @@
-// A recording that never reaches a file: it runs on threads of its own, and gives a profile of its
-// recent past whenever it is asked.
+// A recording that never reaches a file: it runs on threads of its own, and gives a profile of
+// the time since it was last asked.
 #pragma once
 
 #include <atomic>
@@ -8,7 +8,7 @@
 
 #include "capture/sampling/gpu_load.h"
 #include "capture/sampling/live/live_sink.h"
-#include "capture/sampling/live/window.h"
+#include "capture/sampling/live/profile_writer.h"
 #include "capture/sampling/sampler.h"
 
 namespace hotline::capture {
@@ -16,7 +16,8 @@ namespace hotline::capture {
 class LiveRecording {
  public:
   // `interval` is how often take() will be called.
-  LiveRecording(const SamplingOptions& sampling, const GpuLoadOptions& gpu, Time interval);
+  LiveRecording(const SamplingOptions& sampling, const GpuLoadOptions& gpu, Time interval,
+                bool names_inlines);
   LiveRecording(const LiveRecording&) = delete;
   LiveRecording& operator=(const LiveRecording&) = delete;
   ~LiveRecording();
@@ -29,11 +30,11 @@ class LiveRecording {
   }
 
   // Ends an interval. One thread calls it at a time. Throws what stopped the sampling.
-  LiveProfile take(Samples spare);
+  // The arguments are those of ProfileWriter::write().
+  LiveProfile take(const Profile& earlier, Profile spare);
 
-  // Any thread may call these.
+  // Any thread may call this.
   void set_paused(bool is_paused);
-  void set_decays(bool decays) { decays_ = decays; }
 
  private:
   host::System system_;
@@ -41,8 +42,8 @@ class LiveRecording {
   std::vector<std::unique_ptr<SeriesSource>> sources_;
   Sampler sampler_;
   LiveSink sink_;
-  Window window_;
-  std::atomic<bool> decays_ = true;
+  Interval taken_;
+  ProfileWriter writer_;
   std::atomic<bool> is_ending_ = false;
   std::future<void> pumping_;
 };

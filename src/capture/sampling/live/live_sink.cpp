@@ -12,7 +12,18 @@
 
 namespace hotline::capture {
 
+namespace {
+
 using process::ModuleCatalog;
+
+// Numbered a few at a time, between other work, nearly each frame would miss the cache.
+constexpr size_t kFramesNumberedAtOnce = size_t{1} << 16;
+
+const Process* space_of(Privilege privilege, const Process* own, const Process& kernel) {
+  return privilege == Privilege::User ? own : privilege == Privilege::Kernel ? &kernel : nullptr;
+}
+
+}  // namespace
 
 LiveSink::LiveSink(std::vector<notes::EventRole> roles, bool keeps_stacks)
     : roles_(std::move(roles)),
@@ -25,20 +36,23 @@ void LiveSink::count_time() {
   if (!is_paused_) interval_.length += counted_until_ - before;
 }
 
-Interval LiveSink::take() {
+Interval LiveSink::take(Interval spare) {
   const std::scoped_lock lock(mutex_);
   count_time();
+  number_frames();
   const size_t places = places_.size();
   places_.clear();
   places_.reserve(places);
+  modules_.clear();
   threads_.clear();
   for (const int32_t tid : ended_before_) names_.erase(tid);
   ended_before_ = std::exchange(ended_, {});
   interval_.diagnostics.warnings = warnings_;
-  Interval taken = std::exchange(interval_, {});
-  interval_.rows.reserve(taken.rows.size() * 9 / 8);
-  interval_.frames.reserve(taken.frames.size() * 9 / 8);
-  return taken;
+  spare.rows.clear();
+  spare.frames.clear();
+  spare.places.clear();
+  return std::exchange(interval_,
+                       {std::move(spare.rows), std::move(spare.frames), std::move(spare.places)});
 }
 
 void LiveSink::set_paused(bool is_paused) {
@@ -47,24 +61,31 @@ void LiveSink::set_paused(bool is_paused) {
   is_paused_ = is_paused;
 }
 
-uint32_t LiveSink::number_of(const Place& place) {
-  const auto [known, is_new] = places_.try_emplace(place, interval_.places.size());
-  if (is_new) interval_.places.push_back(place);
-  return known->second;
+void LiveSink::number_frames() {
+  for (const Place& place : unnumbered_) {
+    const auto [known, is_new] = places_.try_emplace(place, interval_.places.size());
+    if (is_new) interval_.places.push_back(place);
+    interval_.frames.push_back(known->second);
+  }
+  unnumbered_.clear();
 }
 
-uint32_t LiveSink::locate(RuntimeAddress address, const Process* process, Privilege privilege,
-                          bool is_return_address) {
-  const Mapping* const mapping = process != nullptr ? process->find(address) : nullptr;
-  if (mapping == nullptr) {
-    return number_of(
-        {nullptr, ModuleCatalog::unmapped(privilege), {address.value}, is_return_address});
+void LiveSink::add_frame(RuntimeAddress address, const Process* process, Privilege privilege,
+                         bool is_return_address, LastMapping& last) {
+  if (last.mapping == nullptr || process != last.process || address < last.mapping->start ||
+      address >= last.mapping->end) {
+    last = {process, process != nullptr ? process->find(address) : nullptr};
+    if (last.mapping == nullptr) {
+      unnumbered_.push_back(
+          {{address.value}, ModuleCatalog::unmapped(privilege).value, is_return_address});
+      return;
+    }
+    const auto [known, is_new] =
+        modules_.try_emplace(last.mapping->binary.get(), interval_.binaries.size());
+    if (is_new) interval_.binaries.push_back(last.mapping->binary);
+    last.module = known->second;
   }
-  const size_t known = interval_.places.size();
-  const uint32_t number = number_of(
-      {mapping->binary.get(), ModuleId::none(), mapping->offset_of(address), is_return_address});
-  if (number == known) interval_.binaries.try_emplace(mapping->binary.get(), mapping->binary);
-  return number;
+  unnumbered_.push_back({last.mapping->offset_of(address), last.module, is_return_address});
 }
 
 std::string LiveSink::name_of(int32_t tid) const {
@@ -79,8 +100,8 @@ uint32_t LiveSink::thread_of(TaskIds task) {
   return known->second;
 }
 
-void LiveSink::add_stack(const Sample& sample, const Processes& processes) {
-  const Process* const own = processes.find(sample.head.pid);
+void LiveSink::add_stack(const Sample& sample, const Process* own, const Process& kernel,
+                         LastMapping& last) {
   Privilege privilege = Privilege::User;
   bool is_return_address = false;
   bool has_user_frame = false;
@@ -88,10 +109,7 @@ void LiveSink::add_stack(const Sample& sample, const Processes& processes) {
     if (word >= PERF_CONTEXT_MAX) {
       privilege = process::privilege_of_context(word);
     } else {
-      const Process* const space = privilege == Privilege::User     ? own
-                                   : privilege == Privilege::Kernel ? &processes.kernel()
-                                                                    : nullptr;
-      interval_.frames.push_back(locate({word}, space, privilege, is_return_address));
+      add_frame({word}, space_of(privilege, own, kernel), privilege, is_return_address, last);
       has_user_frame |= privilege == Privilege::User;
     }
     is_return_address = word < PERF_CONTEXT_MAX;
@@ -101,22 +119,22 @@ void LiveSink::add_stack(const Sample& sample, const Processes& processes) {
   if (!has_user_frame) return;
   notes::count_stack(ending, interval_.diagnostics);
   if (ending != StackEnding::ThreadEntry)
-    interval_.frames.push_back(number_of({nullptr, ModuleCatalog::marker()}));
+    unnumbered_.push_back({.module = ModuleCatalog::marker().value});
 }
 
 void LiveSink::add_sample(const Sample& sample, const Processes& processes) {
   const perfdata::SampleHead& head = sample.head;
-  const Process* const space = sample.privilege == Privilege::User     ? processes.find(head.pid)
-                               : sample.privilege == Privilege::Kernel ? &processes.kernel()
-                                                                       : nullptr;
+  const Process* const own = processes.find(head.pid);
   const std::scoped_lock lock(mutex_);
-  const uint32_t place = locate({head.ip}, space, sample.privilege, false);
-  const size_t before = interval_.frames.size();
-  if (keeps_stacks_) add_stack(sample, processes);
-  if (keeps_stacks_ && interval_.frames.size() == before) interval_.frames.push_back(place);
-  interval_.rows.push_back({head.time, head.period, EventId::at(sample.event),
-                            thread_of({head.pid, head.tid}), head.cpu, place,
-                            static_cast<uint32_t>(interval_.frames.size() - before)});
+  LastMapping last;
+  add_frame({head.ip}, space_of(sample.privilege, own, processes.kernel()), sample.privilege, false,
+            last);
+  const size_t before = unnumbered_.size();
+  if (keeps_stacks_) add_stack(sample, own, processes.kernel(), last);
+  if (keeps_stacks_ && unnumbered_.size() == before) unnumbered_.push_back(unnumbered_.back());
+  interval_.rows.push_back({head.period, EventId::at(sample.event), thread_of({head.pid, head.tid}),
+                            head.cpu, static_cast<uint32_t>(unnumbered_.size() - before)});
+  if (unnumbered_.size() >= kFramesNumberedAtOnce) number_frames();
 }
 
 void LiveSink::add_record(perfdata::Record record) {

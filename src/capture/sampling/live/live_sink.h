@@ -1,6 +1,8 @@
 // Gathers a Sampler's results in memory, an interval at a time. Any thread may take them.
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <mutex>
 #include <string>
 
@@ -13,8 +15,8 @@ class LiveSink final : public SampleSink {
  public:
   LiveSink(std::vector<notes::EventRole> roles, bool keeps_stacks);
 
-  // Ends the interval, and begins the next.
-  Interval take();
+  // Ends the interval, and begins the next in the memory of `spare`.
+  Interval take(Interval spare);
   // Paused time is no part of an interval.
   void set_paused(bool is_paused);
 
@@ -28,12 +30,20 @@ class LiveSink final : public SampleSink {
   void finish(std::span<const uint64_t> /*lost*/, Time /*time*/) override {}
 
  private:
-  uint32_t number_of(const Place& place);
-  uint32_t locate(RuntimeAddress address, const Process* process, Privilege privilege,
-                  bool is_return_address);
+  // The mapping of the frame before, which is most often that of the next.
+  struct LastMapping {
+    const Process* process = nullptr;
+    const Mapping* mapping = nullptr;
+    uint32_t module = 0;
+  };
+
+  void add_frame(RuntimeAddress address, const Process* process, Privilege privilege,
+                 bool is_return_address, LastMapping& last);
+  void number_frames();
   uint32_t thread_of(TaskIds task);
   std::string name_of(int32_t tid) const;
-  void add_stack(const Sample& sample, const Processes& processes);
+  void add_stack(const Sample& sample, const Process* own, const Process& kernel,
+                 LastMapping& last);
   void count_time();
 
   std::vector<notes::EventRole> roles_;
@@ -41,7 +51,9 @@ class LiveSink final : public SampleSink {
 
   std::mutex mutex_;
   Interval interval_;
+  std::vector<Place> unnumbered_;  // They follow the interval's frames.
   absl::flat_hash_map<Place, uint32_t> places_;
+  absl::flat_hash_map<const Binary*, uint32_t> modules_;
   absl::flat_hash_map<int32_t, uint32_t> threads_;
   absl::flat_hash_map<int32_t, std::string> names_;
   // A thread is sampled for a moment after its exit, so its name stays for one more interval.
