@@ -65,9 +65,10 @@ def keys(bench: Bench) -> Iterator[Row]:
     yield Row(DEEP.title, f"{len(KEYS)} keys, until the screen answers",
               f"median {duration(statistics.median(first))}, worst {duration(max(first))}",
               target="30 ms", verdict=Verdict.of(max(first) <= 0.030))
-    late = [f"{name} {duration(moments[-1])}" for name, moments in drawn if moments[-1] > 0.030]
+    slowest, moments = max(drawn, key=lambda key: key[1][-1])
     yield Row(DEEP.title, "the same, until the last figure is there",
-              f"{len(KEYS) - len(late)} within 30 ms; {', '.join(late)}")
+              f"worst {duration(moments[-1])} ({slowest})", target="30 ms",
+              verdict=Verdict.of(moments[-1] <= 0.030))
 
 
 @dataclass(frozen=True)
@@ -111,5 +112,6 @@ CASES: list[Case] = [
     Figure("keys", keys),
     Top("top"),
     Top("top-fp", "--call-graph fp"),
+    Top("top-g", "-g"),  # hotline unwinds where perf follows frame pointers.
     Top("top-dwarf", "--call-graph dwarf"),
 ]

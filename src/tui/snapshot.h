@@ -51,6 +51,8 @@ struct Settings {
   analysis::ReportQuery query{
       .grouping = {{analysis::Key::Comm, analysis::Key::Module, analysis::Key::Function}},
       .order = {}};
+  bool counts_branches = false;  // Then the query has the keys of branches.
+  std::vector<analysis::Key> branch_keys;
   analysis::StackView view;
   analysis::Direction direction = analysis::Direction::ToCallers;
   bool ranks_by_total = false;

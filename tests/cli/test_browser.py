@@ -120,6 +120,55 @@ def test_tab_changes_the_event_and_hybrid_events_are_one(browse, toy, tmp_path):
     screen.press("F").shows("record with -g")
 
 
+@pytest.mark.parametrize("flags, is_group", [(["--group"], False), ([], True)])
+def test_the_events_of_a_group_stand_side_by_side(browse, toy, tmp_path, flags, is_group):
+    data = toy.recording(pd.Event("cycles"), pd.Event("faults", config=1))
+    if is_group:
+        data.group(0, 2)
+    for event, path, period in [(0, "scan", 3), (0, "draw", 1), (1, "draw", 1), (1, "copy", 4)]:
+        toy.sample(data, path, event=event, period=period)
+    screen = browse("report", "-i", data.write(tmp_path / "perf.data"), *flags)
+    screen.shows("↓cycles +faults", r"75.00% +0.00% +scan\n +25.00% +20.00% +draw\n"
+                 r" +0.00% +80.00% +copy$")
+    screen.press("Tab").shows("↓faults +cycles", r"80.00% +0.00% +copy\n +20.00% +25.00% +draw")
+
+
+def test_a_hierarchy_opens_level_by_level(browse, recording):
+    screen = browse("report", "-i", recording, "-H")
+    screen.shows("Command › Module › Function", r"60.00% ▸ app\n  25.00% ▸ tool\n  15.00% ▸ helper")
+    screen.press("Down", "Enter").shows(r"25.00% ▾ tool\n  25.00%   ▸ app\n  15.00% ▸ helper")
+    screen.press("Home", "e").shows(r"▾ app\n  40.00%   ▾ app\n  40.00%     ▾ scan\n"
+                                    r"  40.00% +← parse\n.*main\n  20.00%   ▸ lib.so$")
+    screen.press("Down", "Left", "Left").selects("60.00% ▾ app")
+    screen.press("H").shows(r"40.00%  40.00% . scan +app +app")
+
+
+def test_several_recordings_are_merged_and_a_zoom_keeps_to_its_host(browse, toy, tmp_path):
+    paths = []
+    for host, path, samples in [("one", "main;scan", 3), ("two", "main;draw", 1)]:
+        data = toy.recording()
+        data.features[3] = pd.counted(host)
+        for _ in range(samples):
+            toy.sample(data, path)
+        paths.append(data.write(tmp_path / f"{host}.data"))
+    screen = browse("report", *paths)
+    screen.shows("4 samples", "75.00%  75.00% ▸ scan", "25.00%  25.00% ▸ draw")
+    screen.press("p").shows("3 of 4 samples › process 7 app")
+    screen.press("a").shows("push +%rbp")
+
+
+def test_code_that_differs_between_recordings_is_not_annotated(browse, toy, tmp_path):
+    other = ToyProgram(tmp_path, ["draw", "scan"], build_id="71" * 20)
+    paths = []
+    for index, program in enumerate((toy, other)):
+        data = program.recording()
+        program.sample(data, "scan")
+        paths.append(data.write(tmp_path / f"{index}.data"))
+    screen = browse("report", *paths)
+    screen.selects("100.00% ▸ scan")
+    screen.press("a").shows("differ in its code")
+
+
 def test_template_arguments_fold_and_the_full_name_is_a_key_away(report):
     screen = report()
     screen.shows(r"std::vector<…>::_M_default_append +app +helper$", r"漢字 {41}\s+app +helper$")
@@ -261,6 +310,20 @@ def test_annotation_with_ipc_and_a_jump(browse, branches):
     screen.press("Left").selects(at(back["address"]))
     screen.press("q").shows("Function")
     assert screen.press("q").exit_status() == 0
+
+
+def test_branches_have_the_rows_of_the_text_and_either_end_is_annotated(browse, branches):
+    keys = ("-b", "--sort", "symbol_from,symbol_to")
+    rows = re.findall(r"^ +(\S+%) +\[.\] (\w+) +\[.\] (\w+)",
+                      hotline("report", "-i", branches, *keys).stdout, re.M)
+    screen = browse("report", "-i", branches, *keys, size=(80, 50))
+    screen.shows("Taken +Source +Target", r"\n +".join(" +".join(row) for row in rows[:5]))
+    call = next(row for row in rows if row[1:] == ("nested", "leaf"))
+    screen.press("Home", *["Down"] * rows.index(call), "a").shows("^nested ")
+    screen.press("q")
+    screen.press("A").shows("^leaf ")
+    screen.press("q", "b").shows("Self +Function")
+    screen.press("b").shows("Taken")
 
 
 def test_annotate_opens_on_its_function_and_follows_an_indirect_call(browse, branches):

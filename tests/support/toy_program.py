@@ -13,15 +13,16 @@ BASES = {"app": 0x400000, "lib.so": 0x800000}
 class ToyProgram:
     """Two modules, app and lib.so, with the same functions. A frame is NAME or (MODULE, NAME)."""
 
-    def __init__(self, folder, names):
+    def __init__(self, folder, names, build_id=BUILD_ID):
         self.folder = folder
+        self.build_id = build_id
         source = folder / "toy.s"
         source.write_text("".join(
             f'.text\n.type "{name}",@function\n"{name}": .cfi_startproc\npush %rbp\n'
             f'.cfi_def_cfa_offset 16\n.cfi_offset 6,-16\nmov %rsp,%rbp\n.cfi_def_cfa_register 6\n'
             f'.fill 28,1,0x90\n.cfi_endproc\n.size "{name}",32\n' for name in names))
         program = compile_program(source, folder / "app", "-shared", "-nostdlib",
-                                  f"-Wl,--build-id=0x{BUILD_ID}", compiler="gcc")
+                                  f"-Wl,--build-id=0x{build_id}", compiler="gcc")
         shutil.copy(program, folder / "lib.so")
         lines = (line.split(maxsplit=2) for line in run("nm", program).stdout.splitlines())
         self.offsets = {name: int(address, 16) for address, _, name in lines}
@@ -35,7 +36,7 @@ class ToyProgram:
         for pid, name in processes:
             data.comm(pid, name)
             for module, base in BASES.items():
-                data.mmap(pid, base, 0x10000, self.folder / module, build_id=BUILD_ID)
+                data.mmap(pid, base, 0x10000, self.folder / module, build_id=self.build_id)
         return data
 
     def sample(self, data, path, pid=7, within=8, **fields):

@@ -89,8 +89,8 @@ class EntryCounter {
         from_(selection.profile(), query.grouping, true),
         to_(selection.profile(), query.grouping, false) {}
 
-  // By event.
-  Table<EventId, ReportTable> count() {
+  // By event. If `only` is one, all count as that.
+  Table<EventId, ReportTable> count(EventId only = EventId::none()) {
     const Profile& profile = selection_.profile();
     const Grouping grouping = query_.grouping.with(Key::Event);
     const Contexts contexts(profile, grouping);
@@ -99,7 +99,9 @@ class EntryCounter {
       return query_.is_relative ? selection_.contains(row) : selection_.in_scope(row);
     };
     for_each_branch_stack(profile, is_counted, [&](const BranchStack& stack) {
-      Sums& sums = partial_.local()[contexts.of(stack.row)];
+      Context context = contexts.of(stack.row);
+      if (only.valid()) context.event = only;
+      Sums& sums = partial_.local()[context];
       const bool is_shown = selection_.contains(stack.row);
       ++sums.whole.samples;
       for (const Branch& entry : stack.entries) {
@@ -181,6 +183,12 @@ std::vector<ReportTable> branch_tables(const Selection& selection, const ReportQ
     }
   }
   return tables;
+}
+
+ReportTable count_branches(const Selection& selection, const ReportQuery& query, EventId event) {
+  ReportTable table = std::move(EntryCounter(selection, query).count(event)[event]);
+  if (table.events.empty()) table.events.push_back({event});
+  return table;
 }
 
 std::optional<SampleKey> as_sample_key(Key key, const ReportRow& row) {

@@ -1,6 +1,5 @@
 // `report -b`: the report's tables, with a branch entry where those have a sample. Each entry
-// weighs
-// 1. Keys that do not say "From" describe its target, as in perf.
+// weighs 1. Keys that do not say "From" describe its target, as in perf.
 #pragma once
 
 #include <cstdint>
@@ -14,6 +13,9 @@ namespace hotline::analysis {
 // Needs a profile with branches. Each event has a table of its own; its whole counts samples, and
 // entries as its period.
 std::vector<ReportTable> branch_tables(const Selection& selection, const ReportQuery& query);
+
+// One such table for all the selected events, as if they were `event`. Its rows are in no order.
+ReportTable count_branches(const Selection& selection, const ReportQuery& query, EventId event);
 
 // A key about the code at one end of a branch, as the same question about a sample.
 struct SampleKey {

@@ -2,6 +2,8 @@
 
 #include <absl/hash/hash.h>
 
+#include "analysis/branches/tables.h"
+
 namespace hotline::analysis {
 
 Identity identity_of(const Profile& profile, FunctionId function) {
@@ -13,18 +15,30 @@ Identity identity_of(const Profile& profile, FunctionId function) {
 }
 
 Identity identity_of(const Profile& profile, const Grouping& grouping, const ReportRow& row) {
-  const auto& [context, code] = std::tie(row.context, row.code);
-  Identity identity = absl::HashOf(context.time, context.cpu, code.line);
-  const auto add = [&](const auto& part) { identity = absl::HashOf(identity, part); };
-  if (grouping.has(Key::Comm)) add(profile.threads[context.thread].name);
-  if (grouping.has(Key::Process)) add(profile.threads[context.thread].pid);
-  if (grouping.has(Key::Thread)) add(profile.threads[context.thread].tid);
-  if (code.file.valid()) add(profile.source_files[code.file]);
-  if (code.function.valid()) {
-    add(identity_of(profile, code.function));
-  } else if (code.module.valid()) {
-    add(profile.modules[code.module].name);
+  const Context& context = row.context;
+  Identity identity = absl::HashOf(row.level);
+  const auto add = [&](const auto&... parts) { identity = absl::HashOf(identity, parts...); };
+  const auto add_code = [&](const Code& code) {
+    if (code.file.valid()) add(profile.source_files[code.file], code.line);
+    if (code.function.valid()) {
+      add(identity_of(profile, code.function));
+    } else if (code.module.valid()) {
+      add(profile.modules[code.module].name);
+    }
+  };
+  for (const Key key : grouping.keys) {
+    if (key == Key::Host || key == Key::Process || key == Key::Thread)
+      add(profile.host_of(context.thread));
+    if (key == Key::Comm) add(profile.threads[context.thread].name);
+    if (key == Key::Process) add(profile.threads[context.thread].pid);
+    if (key == Key::Thread) add(profile.threads[context.thread].tid);
+    if (key == Key::Cpu) add(context.cpu);
+    if (key >= Key::Socket && key <= Key::Node) add(label_of(place_of(key, profile, context.cpu)));
+    if (key == Key::Time) add(context.time);
+    if (key >= Key::FromAddress) add(rank_by_trait(key, *row.branch));
   }
+  add_code(row.code);
+  if (row.branch != nullptr) add_code(row.branch->from);
   return identity;
 }
 

@@ -1,127 +1,95 @@
 #include "analysis/browsing/ranking.h"
 
 #include <algorithm>
-#include <map>
 
+#include "analysis/branches/tables.h"
+#include "analysis/report/event_layout.h"
 #include "analysis/report/row_order.h"
 
 namespace hotline::analysis {
 namespace {
 
-std::vector<Key> find_constant_keys(const Grouping& grouping, const ReportTable& table) {
+std::vector<Key> find_constant_keys(const ReportQuery& query, const ReportTable& table) {
   std::vector<Key> keys;
-  const auto agree = [&](auto part) {
-    return std::ranges::adjacent_find(table.rows, std::not_equal_to(), part) == table.rows.end();
+  if (table.rows.empty() || query.is_hierarchy || !asks_about(query.grouping, Key::Function)) {
+    return keys;
+  }
+  const auto check = [&](Key key, auto part) {
+    if (query.grouping.has(key) &&
+        std::ranges::adjacent_find(table.rows, std::not_equal_to(), part) == table.rows.end()) {
+      keys.push_back(key);
+    }
   };
-  if (table.rows.empty() || !grouping.has(Key::Function)) return keys;
-  if (grouping.has(Key::Comm) && agree([](const ReportRow& row) { return row.context.thread; })) {
-    keys.push_back(Key::Comm);
-  }
-  if (grouping.has(Key::Module) && agree([](const ReportRow& row) { return row.code.module; })) {
-    keys.push_back(Key::Module);
-  }
+  check(Key::Comm, [](const ReportRow& row) { return row.context.thread; });
+  check(Key::Module, [](const ReportRow& row) { return row.code.module; });
+  check(Key::FromModule, [](const ReportRow& row) { return row.branch->from.module; });
   return keys;
 }
 
-std::vector<uint32_t> cpus_beside(Key key, const Profile& profile, const Filter& filter,
-                                  uint32_t cpu) {
-  std::vector<uint32_t> cpus;
-  for (uint32_t other = 0; other < profile.origin.cpus.size(); ++other) {
-    const bool is_wanted = filter.cpus.empty() || std::ranges::count(filter.cpus, other) > 0;
-    if (is_wanted && place_of(key, profile, other) == place_of(key, profile, cpu))
-      cpus.push_back(other);
-  }
-  return cpus;
+// A sum has the code of its first part, which says more than its own keys do.
+void forget_finer_code(const Grouping& grouping, Code& code) {
+  if (grouping.needs_source() || grouping.has(Key::Function)) return;
+  code = {.module = grouping.has(Key::Module) ? code.module : ModuleId::none()};
 }
 
-std::vector<TimeRange> within(std::vector<TimeRange> ranges, TimeRange bounds) {
-  if (ranges.empty()) return {bounds};
-  for (TimeRange& range : ranges) {
-    range = {std::max(range.begin, bounds.begin), std::min(range.end, bounds.end)};
+void arrange(Ranking& ranking, const Profile& profile, const ReportQuery& query) {
+  ReportTable& table = ranking.table;
+  arrange_rows(table, RowOrder(profile, query), query);
+  ranking.identities.reserve(table.rows.size());
+  Grouping grouping = query.grouping;
+  for (ReportRow& row : table.rows) {
+    if (query.is_hierarchy) {
+      grouping = down_to(query.grouping, row.level);
+      forget_finer_code(grouping, row.code);
+    }
+    ranking.identities.push_back(identity_of(profile, grouping, row));
   }
-  return ranges;
+  ranking.constant_keys = find_constant_keys(query, table);
 }
 
-}  // namespace
-
-Ranking rank_rows(const Selection& selection, const ReportQuery& query) {
-  const Profile& profile = selection.profile();
-  Ranking ranking;
+// Returns the weight that is selected.
+Weight add_column(const Selection& selection, const ReportQuery& query, ReportTable& table) {
   ReportEvent event{EventId::at(0)};
+  Weight selected;
   const auto weights = weigh_events(selection);
   for (const EventId id : weights.ids()) {
     if (weights[id].in_scope.samples > 0) event.id = id;
     event.whole += query.is_relative ? weights[id].selected : weights[id].in_scope;
-    ranking.selected += weights[id].selected;
+    selected += weights[id].selected;
   }
+  table.events.push_back(event);
+  return selected;
+}
+
+}  // namespace
+
+Ranking rank_rows(std::span<const Selection> selections, const ReportQuery& query) {
+  const Profile& profile = selections.front().profile();
+  Ranking ranking;
   ReportTable& table = ranking.table;
-  table.events = {event};
-  for (Row& row : aggregate(selection, query.grouping, query.totals)) {
-    if (is_hidden(profile, query, row.code)) continue;
-    row.context.event = event.id;
-    table.rows.push_back(
-        {row.context, row.code, static_cast<uint32_t>(table.costs.size()), row.height});
-    table.costs.push_back(row.cost);
+  ranking.selected = add_column(selections.front(), query, table);
+  for (const Selection& other : selections.subspan(1)) add_column(other, query, table);
+  SharedRows rows;
+  for (size_t column = 0; column < selections.size(); ++column) {
+    for (const Row& row : aggregate(selections[column], query.grouping, query.totals)) {
+      if (!is_hidden(profile, query, row.code)) rows.add(row, table, column);
+    }
   }
-  arrange_rows(table, RowOrder(profile, query), query);
-  ranking.identities.reserve(table.rows.size());
-  for (const ReportRow& row : table.rows) {
-    ranking.identities.push_back(identity_of(profile, query.grouping, row));
-  }
-  ranking.constant_keys = find_constant_keys(query.grouping, table);
+  arrange(ranking, profile, query);
   return ranking;
 }
 
-Filter filter_of_row(const Profile& profile, Filter filter, const Grouping& grouping,
-                     const ReportRow& row, bool in_own_code) {
-  const Context& context = row.context;
-  if (grouping.has(Key::Comm)) filter.comms = {profile.threads[context.thread].name};
-  if (grouping.has(Key::Process)) filter.pids = {profile.threads[context.thread].pid};
-  if (grouping.has(Key::Thread)) filter.tids = {profile.threads[context.thread].tid};
-  for (const Key key : {Key::Socket, Key::Die, Key::Core, Key::Node}) {
-    if (grouping.has(key)) filter.cpus = cpus_beside(key, profile, filter, context.cpu);
-  }
-  if (grouping.has(Key::Cpu)) filter.cpus = {context.cpu};
-  if (grouping.has(Key::Time)) {
-    filter.times = within(filter.times, {context.time, context.time + grouping.time_step});
-  }
-  if (in_own_code && row.code.module.valid()) filter.dsos = {profile.modules[row.code.module].name};
-  if (in_own_code && row.code.function.valid()) {
-    filter.symbols = {profile.functions[row.code.function].name};
-  }
-  return filter;
+Ranking rank_branches(const Selection& selection, const ReportQuery& query) {
+  ReportTable samples;
+  const Weight selected = add_column(selection, query, samples);
+  Ranking ranking{count_branches(selection, query, samples.events.front().id), {}, selected};
+  arrange(ranking, selection.profile(), query);
+  return ranking;
 }
 
-std::optional<ThreadId> heaviest_task(const Profile& profile, const Filter& filter,
-                                      const Grouping& grouping, const ReportRow& row, Key key) {
-  const auto heaviest = [](std::span<const Row> rows) -> std::optional<ThreadId> {
-    if (rows.empty()) return std::nullopt;
-    return std::ranges::max(rows, {}, [](const Row& each) { return each.cost.total.period; })
-        .context.thread;
-  };
-  const Selection own(profile, filter_of_row(profile, filter, grouping, row, true));
-  if (const auto task = heaviest(aggregate(own, {{key}}))) return task;
-  // It is only a caller.
-  const Selection wider(profile, filter_of_row(profile, filter, grouping, row, false));
-  const bool by_function = row.code.function.valid();
-  std::vector<Row> rows =
-      aggregate(wider, {{key, by_function ? Key::Function : Key::Module}}, StackView{});
-  std::erase_if(rows, [&](const Row& each) {
-    return by_function ? each.code.function != row.code.function : each.code != row.code;
-  });
-  return heaviest(rows);
-}
-
-FunctionId host_of(const Profile& profile, FunctionId function) {
-  if (profile.functions[function].kind != FunctionKind::Inlined) return function;
-  std::map<FunctionId, size_t> places;
-  for (const Location& location : profile.locations) {
-    if (std::ranges::count(profile.source_frames_of(location), function, &SourceFrame::function) >
-        0) {
-      ++places[location.function];
-    }
-  }
-  return std::ranges::max_element(places, {}, [](const auto& host) { return host.second; })->first;
+Grouping down_to(Grouping grouping, uint32_t level) {
+  grouping.keys.resize(level + 1);
+  return grouping;
 }
 
 }  // namespace hotline::analysis

@@ -1,10 +1,9 @@
 #include "analysis/report/tables.h"
 
-#include <absl/container/flat_hash_map.h>
-
 #include <algorithm>
 
 #include "analysis/event_sets.h"
+#include "analysis/report/event_layout.h"
 #include "analysis/report/row_order.h"
 
 namespace hotline::analysis {
@@ -13,19 +12,12 @@ namespace {
 std::vector<ReportTable> empty_tables(const Selection& selection, const ReportQuery& query) {
   const Profile& profile = selection.profile();
   const auto weights = weigh_events(selection);
-  const bool has_groups = std::ranges::any_of(
-      profile.events, [](const Event& event) { return event.group_leader.valid(); });
-  // Events with equal results share a table.
-  const auto home = [&](EventId event) {
-    if (query.layout == EventLayout::Together && !has_groups) return EventId::none();
-    const EventId leader = profile.events[event].group_leader;
-    return query.layout != EventLayout::Apart && leader.valid() ? leader : event;
-  };
   std::vector<ReportTable> tables;
   for (const EventSet& set : event_sets(profile, weights)) {
     for (const EventId event : set.events) {
-      auto table = std::ranges::find(
-          tables, home(event), [&](const ReportTable& known) { return home(known.events[0].id); });
+      auto table = std::ranges::find_if(tables, [&](const ReportTable& known) {
+        return share_a_table(profile, query.layout, known.events[0].id, event);
+      });
       if (table == tables.end()) table = tables.emplace(table);
       const EventWeight& weight = weights[event];
       table->events.push_back({event, query.is_relative ? weight.selected : weight.in_scope});
@@ -44,21 +36,11 @@ void fill(std::vector<ReportTable>& tables, const Selection& selection, const Re
   for (ReportTable& table : tables) {
     for (size_t i = 0; i < table.events.size(); ++i) places[table.events[i].id] = {&table, i};
   }
-  absl::flat_hash_map<std::pair<Context, Code>, size_t> shared_rows;
-  for (Row& row : aggregate(selection, grouping, query.totals)) {
+  SharedRows rows;
+  for (const Row& row : aggregate(selection, grouping, query.totals)) {
     if (is_hidden(selection.profile(), query, row.code)) continue;
     const auto [table, column] = places[row.context.event];
-    row.context.event = table->events[0].id;
-    size_t index = table->rows.size();
-    if (table->events.size() > 1) {
-      index = shared_rows.try_emplace({row.context, row.code}, index).first->second;
-    }
-    if (index == table->rows.size()) {
-      table->rows.push_back(
-          {row.context, row.code, static_cast<uint32_t>(table->costs.size()), row.height});
-      table->costs.resize(table->costs.size() + table->events.size());
-    }
-    table->costs[table->rows[index].first_cost + column] = row.cost;
+    rows.add(row, *table, column);
   }
 }
 

@@ -14,12 +14,20 @@ using analysis::Key;
 
 tui::Wording wording_of(const text::LabelStyle& style) {
   const auto title = [style](Key key) {
-    const std::string_view own = key == Key::Function  ? "Function"
-                                 : key == Key::Module  ? "Module"
-                                 : key == Key::Process ? "Process"
-                                 : key == Key::Thread  ? "Thread"
-                                                       : trim(text::key_title(key, style));
-    return std::string(own);
+    constexpr std::pair<Key, std::string_view> kShorter[] = {{Key::Function, "Function"},
+                                                             {Key::Module, "Module"},
+                                                             {Key::Process, "Process"},
+                                                             {Key::Thread, "Thread"},
+                                                             {Key::FromFunction, "Source"},
+                                                             {Key::ToFunction, "Target"},
+                                                             {Key::FromModule, "Source module"},
+                                                             {Key::ToModule, "Target module"},
+                                                             {Key::Cycles, "Cycles"},
+                                                             {Key::Mispredicted, "Mispredicted"}};
+    for (const auto& [own, shorter] : kShorter) {
+      if (own == key) return std::string(shorter);
+    }
+    return std::string(trim(text::key_title(key, style)));
   };
   const auto label = [style](Key key, const Profile& profile, const analysis::ReportRow& row) {
     TextBuffer out;
@@ -64,29 +72,29 @@ void run_browser(tui::Shell& shell) {
   std::_Exit(0);
 }
 
-bool report_opens_browser(const ScreenChoice& screen, const ReportPlan& plan, size_t recordings) {
-  if (recordings > 1 && screen.is_forced()) fail_usage("--tui takes one recording");
+bool report_opens_browser(const ScreenChoice& screen, const ReportPlan& plan) {
   // The browser opens paths one level at a time; of -g it obeys only the direction.
   const text::GraphStyle& graph = plan.style.graph;
   const bool shapes_graphs = graph.mode != text::GraphMode::Graph || graph.limit != UINT32_MAX ||
                              graph.value != text::GraphValue::Percent;
-  const bool has_other_keys =
-      plan.branches >= BranchView::Entries || plan.query.grouping.has(Key::Host);
-  return recordings == 1 &&
-         screen.opens_browser(fmt::format(
-             "--stdio --format --fields --hierarchy --quiet --field-separator --column-widths "
-             "--group "
-             "--header --header-only --show-info --stats --gpu-idle --branch-stack --total-cycles "
-             "--branch-history {} {}",
-             shapes_graphs ? "--call-graph" : "", has_other_keys ? "--sort" : ""));
+  const bool nests_branches = plan.branches == BranchView::Entries && plan.query.is_hierarchy;
+  return screen.opens_browser(fmt::format(
+      "--stdio --format --fields --quiet --field-separator --column-widths --header --header-only "
+      "--show-info --stats --gpu-idle --total-cycles --branch-history {} {}",
+      shapes_graphs ? "--call-graph" : "", nests_branches ? "--hierarchy" : ""));
 }
 
 tui::Settings settings_of(const ReportPlan& plan, const ScreenChoice& screen) {
   tui::Settings settings{
       .query = plan.query, .view = plan.view, .wording = wording_of(plan.style.labels)};
   if (plan.query.order == analysis::ReportQuery{}.order) settings.query.order.clear();
+  settings.counts_branches = plan.branches == BranchView::Entries;
+  if (plan.branches != BranchView::Off) {
+    settings.branch_keys =
+        settings.counts_branches ? plan.query.grouping.keys : usual_keys(BranchView::Entries);
+  }
   settings.ranks_by_total = screen.was_given("--children") && plan.query.totals;
-  settings.shows_totals = plan.query.totals.has_value();
+  settings.shows_totals = plan.query.totals || !screen.was_given("--no-children");
   if (plan.asked_direction) settings.direction = *plan.asked_direction;
   settings.shows_samples = screen.was_given("--show-nr-samples");
   settings.shows_period = screen.was_given("--show-total-period");
@@ -106,19 +114,27 @@ std::shared_ptr<tui::Snapshot> snapshot_of(Profile profile,
   return snapshot;
 }
 
-void browse_report(RecordingInput& input, const FilterOptions& filters, const ReportPlan& plan,
+void browse_report(RecordingList& inputs, const FilterOptions& filters, const ReportPlan& plan,
                    const ScreenChoice& screen, Progress& progress) {
   const ingest::LoadOptions all{.stacks = true,
                                 .inlines = plan.view.inlines,
                                 .source_lines = plan.load.source_lines,
-                                .branches = plan.branches != BranchView::Off};
+                                .branches = plan.branches != BranchView::Off && inputs.size() == 1};
+  const bool loads_once =
+      inputs.size() > 1 || inputs[0].is_text() || plan.branches == BranchView::Entries;
   const ingest::LoadOptions quick =
-      input.is_text() ? all : ingest::LoadOptions{.source_lines = all.source_lines};
-  Profile profile = input.load(quick, progress);
+      loads_once ? all : ingest::LoadOptions{.source_lines = all.source_lines};
+  Profile profile =
+      inputs.size() > 1 ? inputs.load_merged(all, progress) : inputs[0].load(quick, progress);
+  RecordingInput& input = inputs[0];
   tui::Settings settings = settings_of(plan, screen);
   settings.filter = filters.filter(profile);
   settings.annotation.source_search.symfs = input.symfs();
   const auto first = snapshot_of_file(input, std::move(profile), settings.filter);
+  if (inputs.size() > 1) {
+    first->verdict = first->profile.diagnostics.warnings;
+    std::ranges::copy(inputs.verdict(), std::back_inserter(first->verdict));
+  }
   progress.finish();
   if (analysis::Selection(first->profile, settings.filter).is_empty()) {
     return tell_user(explain_empty_selection(first->profile, settings.filter));

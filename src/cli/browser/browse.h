@@ -7,7 +7,7 @@
 #include "analysis/annotation/annotator.h"
 #include "cli/browser/screen_choice.h"
 #include "cli/input/filter_options.h"
-#include "cli/input/recording_input.h"
+#include "cli/input/recording_list.h"
 #include "cli/report/report_options.h"
 #include "text/annotation/style.h"
 
@@ -23,10 +23,10 @@ namespace hotline::cli {
 [[noreturn]] void run_browser(tui::Shell& shell);
 
 // Whether the browser can show what the flags ask for, and there is a terminal for it.
-bool report_opens_browser(const ScreenChoice& screen, const ReportPlan& plan, size_t recordings);
+bool report_opens_browser(const ScreenChoice& screen, const ReportPlan& plan);
 
 // Returns only if no sample is selected, after saying why.
-void browse_report(RecordingInput& input, const FilterOptions& filters, const ReportPlan& plan,
+void browse_report(RecordingList& inputs, const FilterOptions& filters, const ReportPlan& plan,
                    const ScreenChoice& screen, Progress& progress);
 
 struct AnnotationStart {

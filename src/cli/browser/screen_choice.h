@@ -18,8 +18,6 @@ class ScreenChoice {
   // By long name: "--children".
   bool was_given(std::string_view flag) const { return given_.contains(flag); }
 
-  bool is_forced() const { return is_forced_; }
-
   // `text_flags` are long names with spaces between. Throws if --tui cannot be obeyed.
   bool opens_browser(std::string_view text_flags) const;
 

@@ -12,6 +12,7 @@ Jobs::Jobs() : ended_(::eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
 }
 
 void Jobs::run(std::function<void()> job) {
+  ++running_;
   threads_.push_back(std::async(std::launch::async, [this, job = std::move(job)]() mutable {
     std::exchange(job, nullptr)();
     ::eventfd_write(ended_.get(), 1);
@@ -26,6 +27,7 @@ bool Jobs::await_any(std::chrono::milliseconds limit) const {
 void Jobs::begin_frame() {
   eventfd_t count = 0;
   ::eventfd_read(ended_.get(), &count);
+  running_ -= count;
   threads_.remove_if(is_ready<void>);
   is_missing_ = false;
 }

@@ -46,13 +46,14 @@ class Jobs {
   // Whether this frame lacks something that a job will bring.
   bool is_missing() const { return is_missing_; }
   // Whether none was running when this frame began, and none has been started since.
-  bool is_idle() const { return threads_.empty(); }
+  bool is_idle() const { return running_ == 0; }
 
  private:
   void run(std::function<void()> job);
 
   Descriptor ended_;
   std::list<std::future<void>> threads_;
+  uint64_t running_ = 0;
   bool is_missing_ = false;
 };
 
@@ -73,9 +74,17 @@ class Answers {
     return nullptr;
   }
 
-  // For what the next key is likely to need.
-  void foresee(const Question& question) {
-    if (!find(question) && !needed_.question && !foreseen_.question) start(foreseen_, question);
+  // The same, for what the frame can do without.
+  Pointer wish(const Question& question) {
+    if (Pointer known = find(question)) return known;
+    if (!needed_.question && !foreseen_.question) start(foreseen_, question);
+    return nullptr;
+  }
+
+  // For what a later key may need. It is begun only while no job runs, so the first call of a frame
+  // goes first.
+  Pointer foresee(const Question& question) {
+    return jobs_.is_idle() ? wish(question) : find(question);
   }
 
   Pointer find(const Question& question) {

@@ -8,7 +8,7 @@
 #include "tui/screen/folding.h"
 #include "tui/shell/widgets.h"
 #include "tui/views/listing_painter.h"
-#include "tui/views/row_painter.h"
+#include "tui/views/row_labels.h"
 
 namespace hotline::tui {
 namespace {
@@ -270,12 +270,10 @@ void open_annotation(Session& session, const Profile& profile, FunctionId functi
   session.shell().open(std::make_unique<AnnotationView>(session, std::move(place)));
 }
 
-// Not for a kernel's code or a live profile, where it would cost much for little.
+// Not for a kernel's code, where it would cost much for little.
 void foresee_annotation(Session& session, const Profile& profile, FunctionId function) {
-  const Snapshot& snapshot = *session.snapshot();
   const Function& it = profile.functions[function];
-  if (session.shell().jobs().is_missing() || snapshot.live || snapshot.is_partial ||
-      it.kind == FunctionKind::Inlined || profile.modules[it.module].kind != ModuleKind::File) {
+  if (it.kind == FunctionKind::Inlined || profile.modules[it.module].kind != ModuleKind::File) {
     return;
   }
   session.listings().foresee(question_about(session, analysis::identity_of(profile, function)));

@@ -11,7 +11,7 @@ namespace hotline::tui {
 // inlined code to begin at, for a real function.
 void open_annotation(Session& session, const Profile& profile, FunctionId function,
                      std::string inlined = {});
-// Starts on it, if nothing else is wanted.
+// Starts on it.
 void foresee_annotation(Session& session, const Profile& profile, FunctionId function);
 
 }  // namespace hotline::tui

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "tui/screen/folding.h"
 #include "tui/shell/widgets.h"
 #include "tui/views/annotation_view.h"
-#include "tui/views/row_painter.h"
+#include "tui/views/flame_layout.h"
+#include "tui/views/row_labels.h"
 
 namespace hotline::tui {
 namespace {
@@ -16,13 +16,6 @@ namespace {
 using analysis::CallNode;
 using analysis::Direction;
 using Path = std::vector<analysis::Identity>;
-
-struct Box {
-  uint32_t node = 0;
-  int begin = 0;
-  int end = 0;
-  double exact_begin = 0;
-};
 
 class FlameView final : public View {
  public:
@@ -39,7 +32,7 @@ class FlameView final : public View {
     if (!tree_) return;
     if (tree_->root().total.period == 0)
       return draw_notice(canvas, "No sample is here. Esc zooms out.");
-    lay_out(canvas.width());
+    levels_ = lay_out_flames(*tree_, zoom(), canvas.width());
     find_selected();
     if (shows_full_name_ && node().function.valid()) {
       draw_text_panel(canvas, "Full name", full_names(wording(), profile(), node().function));
@@ -51,6 +44,7 @@ class FlameView final : public View {
     for (size_t level = cursor_.top(); level < cursor_.bottom(); ++level) {
       for (const Box& box : levels_[level]) draw_box(canvas, level, box);
     }
+    foresee();
   }
 
   Bindings bindings() override {
@@ -62,7 +56,7 @@ class FlameView final : public View {
       };
     };
     const auto invert = [this] {
-      direction_ = direction_ == Direction::ToCallees ? Direction::ToCallers : Direction::ToCallees;
+      direction_ = opposite(direction_);
       zooms_ = {{}};
       selected_.clear();
       tree_.reset();
@@ -112,39 +106,11 @@ class FlameView final : public View {
     }
   }
 
-  void lay_out(int width) {
-    levels_.push_back({{0, 0, width}});
-    for (const analysis::Identity step : zoom()) {
-      const CallNode& parent = tree_->nodes[levels_.back().front().node];
-      uint32_t child = parent.first_child;
-      while (child < parent.first_child + parent.child_count && identity_of(child) != step) ++child;
-      if (child == parent.first_child + parent.child_count) break;
-      levels_.push_back({{child, 0, width}});
-    }
-    const uint64_t whole = tree_->nodes[levels_.back().front().node].total.period;
-    const double cells_per_period = width / static_cast<double>(std::max<uint64_t>(whole, 1));
-    while (!levels_.back().empty())
-      levels_.push_back(boxes_below(levels_.back(), cells_per_period));
-    levels_.pop_back();
-  }
-
-  std::vector<Box> boxes_below(const std::vector<Box>& parents, double cells_per_period) const {
-    std::vector<Box> boxes;
-    for (const Box& parent : parents) {
-      const CallNode& above = tree_->nodes[parent.node];
-      double x = parent.exact_begin;
-      for (uint32_t child = above.first_child; child < above.first_child + above.child_count;
-           ++child) {
-        const double size =
-            static_cast<double>(tree_->nodes[child].total.period) * cells_per_period;
-        const Box box{child, static_cast<int>(std::lround(x)),
-                      std::min<int>(std::lround(x + size), parent.end), x};
-        if (size < 0.5) break;
-        if (box.end > box.begin) boxes.push_back(box);
-        x += size;
-      }
-    }
-    return boxes;
+  void foresee() {
+    if (!session_.may_foresee()) return;
+    session_.flames().foresee(
+        {session_.scope(), direction_, FunctionId::none(), path_to(box().node)});
+    session_.flames().foresee({session_.scope(), opposite(direction_)});
   }
 
   // As much of the selected path as has boxes.
@@ -213,7 +179,7 @@ class FlameView final : public View {
     if (node().function.valid()) {
       const Function& function = profile().functions[node().function];
       where = cut_end((function.kind == FunctionKind::Inlined ? " inlined in " : " in ") +
-                          profile().modules[function.module].name,
+                          short_name(profile().modules[function.module]),
                       line.width() / 3);
     }
     x = line.put(x, 0, fold_name(name_of(node()), line.width() - x - width_of(where)), kBold);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tui/views/row_painter.h"
+#include "tui/views/row_labels.h"
 
 namespace hotline::tui {
 
@@ -12,18 +12,30 @@ using analysis::Key;
 FunctionList::FunctionList(Session& session)
     : ranks_by_total(session.settings().ranks_by_total),
       direction(session.settings().direction),
+      is_nested(session.settings().query.is_hierarchy),
       session_(session),
       self_rows_(session.shell().jobs()),
       total_rows_(session.shell().jobs()),
       trees_(session.shell().jobs()) {}
 
+// A filter looks for rows at any level, so it shows them plainly.
+bool FunctionList::nests() const {
+  const RowKind& rows = session_.focus().rows;
+  return is_nested && search.empty() && rows.keys.size() > 1 && !rows.counts_branches;
+}
+
 // A process's total is its self cost.
 bool FunctionList::has_totals() const {
+  const RowKind& rows = session_.focus().rows;
   return (session_.settings().shows_totals || ranks_by_total) && session_.stack_problem().empty() &&
-         std::ranges::any_of(session_.focus().keys, [](Key key) { return key >= Key::Module; });
+         !rows.counts_branches && !nests() &&
+         std::ranges::any_of(rows.keys, [](Key key) { return key >= Key::Module; });
 }
 
 std::string FunctionList::path_problem() const {
+  if (ranking_ && ranking_->question.rows.counts_branches) {
+    return "Call paths belong to functions; b lists those.";
+  }
   if (ranking_ && ranking_->question.grouping().needs_source()) {
     return "Call paths belong to functions; s lists those.";
   }
@@ -31,11 +43,17 @@ std::string FunctionList::path_problem() const {
 }
 
 RowsQuestion FunctionList::question(bool with_totals) const {
-  return {session_.scope(), session_.focus().keys, with_totals, with_totals && ranks_by_total,
+  const RowKind& rows = session_.focus().rows;
+  return {session_.scope(),
+          rows,
+          rows.counts_branches ? std::vector<size_t>() : session_.shown_events(),
+          nests(),
+          with_totals,
+          with_totals && ranks_by_total,
           session_.is_relative()};
 }
 
-TreeQuestion FunctionList::question_of(uint32_t row) const {
+TreeQuestion FunctionList::question_of(uint32_t row, Direction towards) const {
   constexpr double kLeastPercentOfRow = 0.2;
   const RowsQuestion& asked = ranking_->question;
   const analysis::ReportRow& shown = ranking_->table.rows[row];
@@ -43,10 +61,11 @@ TreeQuestion FunctionList::question_of(uint32_t row) const {
   // Sorted by self, callers explain the self cost. A function that has none explains its total.
   const bool is_own =
       !shown.code.function.valid() ||
-      (direction == Direction::ToCallers && !asked.ranks_by_total && cost.self.samples > 0);
+      (towards == Direction::ToCallers && !asked.ranks_by_total && cost.self.samples > 0);
   return {{asked.snapshot, asked.settings,
-           analysis::filter_of_row(asked.profile(), asked.filter, asked.grouping(), shown, is_own)},
-          direction,
+           analysis::filter_of_row(asked.profile(), asked.filter, ranking_->grouping_of(row), shown,
+                                   is_own)},
+          towards,
           shown.code.function,
           {},
           is_own,
@@ -55,6 +74,9 @@ TreeQuestion FunctionList::question_of(uint32_t row) const {
 
 // Self cost is known many times sooner than totals, so it is shown first.
 void FunctionList::update_ranking() {
+  if (session_.focus().rows.counts_branches && session_.snapshot()->is_partial) {
+    return session_.shell().jobs().note_missing();
+  }
   const RowsQuestion full = question(has_totals() && session_.scope().has_stacks());
   std::shared_ptr<const RankedRows> found = full.has_totals ? total_rows_.find(full) : nullptr;
   if (!found) {
@@ -67,7 +89,7 @@ void FunctionList::update_ranking() {
   }
   if (!found || found == ranking_) return;
   const auto samples_of = [](const RowsQuestion& it) {
-    return std::tie(it.filter, it.keys, it.ranks_by_total);
+    return std::tie(it.filter, it.rows, it.ranks_by_total);
   };
   if (ranking_ && samples_of(ranking_->question) != samples_of(found->question)) {
     for (auto& [identity, open] : outline_.open_rows()) open.tree.reset();
@@ -78,18 +100,15 @@ void FunctionList::update_ranking() {
 
 void FunctionList::list_matches() {
   matches_.clear();
+  // Among functions, a command's name would match nearly every row.
+  std::vector<Key> keys = ranking_->question.rows.keys;
+  if (std::ranges::any_of(keys, names_function)) std::erase_if(keys, std::not_fn(names_function));
+  const bool lists_all = search.empty() || ranking_->question.is_nested;
   for (uint32_t row = 0; row < ranking_->table.rows.size(); ++row) {
     const auto has_it = [&](Key key) {
       return find_text(label_of(*ranking_, key, row), search).has_value();
     };
-    // Among functions, a command's name would match nearly every row.
-    const bool names_functions = ranking_->table.rows[row].code.function.valid() &&
-                                 std::ranges::count(ranking_->question.keys, Key::Function) > 0;
-    if (search.empty() ||
-        (names_functions ? has_it(Key::Function)
-                         : std::ranges::any_of(ranking_->question.keys, has_it))) {
-      matches_.push_back(row);
-    }
+    if (lists_all || std::ranges::any_of(keys, has_it)) matches_.push_back(row);
   }
   matched_search_ = search;
   is_stale_ = true;
@@ -97,9 +116,9 @@ void FunctionList::list_matches() {
 
 void FunctionList::update_trees() {
   for (auto& [identity, open] : outline_.open_rows()) {
-    if (!open.row || !path_problem().empty()) continue;
+    if (!open.row || ranking_->is_sum(*open.row) || !path_problem().empty()) continue;
     if (!ranking_->question.has_stacks()) return session_.shell().jobs().note_missing();
-    const TreeQuestion wanted = question_of(*open.row);
+    const TreeQuestion wanted = question_of(*open.row, direction);
     if (open.tree && open.tree->question == wanted) continue;
     std::shared_ptr<const Tree> tree = trees_.ask(wanted);
     if (tree || (open.tree && open.tree->question.direction != direction)) {
@@ -133,14 +152,23 @@ void FunctionList::update() {
   if (is_stale_) rebuild();
 }
 
-bool FunctionList::foresee() {
-  if (session_.shell().jobs().is_missing() || session_.snapshot()->live || selected() == nullptr ||
-      !path_problem().empty() || !ranking_->question.has_stacks()) {
-    return false;
-  }
-  const TreeQuestion likely = question_of(selected()->row);
-  trees_.foresee(likely);
-  return trees_.find(likely) != nullptr;
+void FunctionList::foresee_paths(Direction towards) {
+  if (!path_problem().empty() || ranking_->is_sum(selected()->row)) return;
+  if (ranking_->question.has_stacks()) trees_.foresee(question_of(selected()->row, towards));
+}
+
+void FunctionList::foresee_other_order() {
+  if (!has_totals()) return;
+  RowsQuestion other = question(true);
+  other.ranks_by_total = !other.ranks_by_total;
+  total_rows_.foresee(other);
+}
+
+void FunctionList::foresee_rows(const Focus& focus) {
+  RowsQuestion zoomed = question(has_totals());
+  zoomed.filter = session_.scope_of(focus).filter;
+  (zoomed.has_totals ? total_rows_ : self_rows_).foresee(zoomed);
+  session_.foresee_loads(focus);
 }
 
 void FunctionList::set_place(std::optional<analysis::Identity> place) {
@@ -164,12 +192,21 @@ void FunctionList::toggle_selected() {
 void FunctionList::open_heaviest() {
   while (selected()->kind != Line::Kind::Row) cursor.move_to(selected()->parent);
   select(cursor.at());
-  outline_.open_heaviest(cursor.at());
+  const Column<analysis::ReportRow>& rows = ranking_->table.rows;
+  uint32_t row = selected()->row;
+  for (; ranking_->is_sum(row) && row + 1 < rows.size(); ++row) {
+    outline_.open_heaviest(ranking_->identities[row]);
+  }
+  if (path_problem().empty()) outline_.open_heaviest(ranking_->identities[row]);
   reveals_ = is_stale_ = true;
 }
 
 void FunctionList::close_all() {
-  if (selected() != nullptr) place_ = ranking_->identities[selected()->row];
+  if (selected() != nullptr) {
+    size_t line = cursor.at();
+    while (lines()[line].parent != line) line = lines()[line].parent;
+    place_ = lines()[line].identity;
+  }
   outline_.open_rows().clear();
   is_stale_ = true;
 }

@@ -1,5 +1,5 @@
-// The lines of the first screen, kept up to date with the session: it asks for the rows, for the
-// paths of the open ones, and ahead of time for those of the selected one.
+// The lines of the first screen, kept up to date with the session: it asks for the rows and for the
+// paths of the open ones.
 #pragma once
 
 #include <memory>
@@ -19,15 +19,19 @@ class FunctionList {
   // The user's choices. They take effect with the next update().
   bool ranks_by_total;
   analysis::Direction direction;
+  bool is_nested;
   std::string search;
   Cursor cursor;
 
   void update();
-  // Asks for what the next key may need, if nothing else is wanted. True once that is known.
-  bool foresee();
+  // Start on what the next key may need: the selected row's paths, the other order, the rows of a
+  // zoom. There must be a selected line.
+  void foresee_paths(analysis::Direction towards);
+  void foresee_other_order();
+  void foresee_rows(const Focus& focus);
 
   // Null until the first rows are known. They may answer an earlier question.
-  const RankedRows* ranking() const { return ranking_.get(); }
+  const std::shared_ptr<const RankedRows>& ranking() const { return ranking_; }
   const std::vector<Line>& lines() const { return outline_.lines(); }
   const Line* selected() const {
     return cursor.at() < lines().size() ? &lines()[cursor.at()] : nullptr;
@@ -46,8 +50,9 @@ class FunctionList {
   void close_all();
 
  private:
+  bool nests() const;
   RowsQuestion question(bool with_totals) const;
-  TreeQuestion question_of(uint32_t row) const;
+  TreeQuestion question_of(uint32_t row, analysis::Direction towards) const;
   void update_ranking();
   void update_trees();
   void list_matches();

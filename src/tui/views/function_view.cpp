@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "tui/views/annotation_view.h"
 #include "tui/views/flame_view.h"
 #include "tui/views/function_list.h"
+#include "tui/views/row_painter.h"
 #include "tui/views/zooming.h"
 
 namespace hotline::tui {
@@ -13,14 +16,26 @@ namespace {
 using analysis::Direction;
 using analysis::Key;
 
+// Functions, modules, processes, threads, commands, and the keys of --sort if those differ.
+void step_grouping(Session& session, bool forwards) {
+  std::vector<RowKind> kinds = {
+      function_rows(), {{Key::Module}}, {{Key::Process}}, {{Key::Thread}}, {{Key::Comm}}};
+  const RowKind given{session.settings().query.grouping.keys, session.settings().counts_branches};
+  if (std::ranges::count(kinds, given) == 0) kinds.push_back(given);
+  RowKind& rows = session.focus().rows;
+  const size_t at = std::ranges::find(kinds, rows) - kinds.begin();
+  rows = kinds[(at + (forwards ? 1 : kinds.size() - 1)) % kinds.size()];
+}
+
 class FunctionView final : public View {
  public:
-  explicit FunctionView(Session& session) : session_(session), list_(session) {}
+  explicit FunctionView(Session& session)
+      : session_(session), list_(session), zooming_(session, list_) {}
 
   void draw(Canvas canvas) override {
     session_.refresh();
     list_.update();
-    const RankedRows* const ranking = list_.ranking();
+    const RankedRows* const ranking = list_.ranking().get();
     if (ranking == nullptr) return session_.draw_frame(canvas, {}, "");
     const RowPainter painter(
         *ranking, {list_.has_totals(), list_.path_problem().empty(), list_.direction, list_.search},
@@ -38,14 +53,14 @@ class FunctionView final : public View {
     }
     if (list_.lines().empty()) return draw_notice(canvas, why_empty());
     canvas.highlight(static_cast<int>(cursor.at() - cursor.top()));
-    if (list_.foresee()) foresee_flame_graph(session_);
-    foresee_listing();
+    if (session_.may_foresee()) foresee();
   }
 
   Bindings bindings() override {
     if (Bindings modal = session_.modal_bindings(); !modal.empty()) return modal;
     return list_.cursor.bindings([this](bool) { list_.select(list_.cursor.at()); }) +
-           path_bindings() + view_bindings() + session_.bindings() + zoom_bindings();
+           path_bindings() + view_bindings() + branch_bindings() + session_.bindings() +
+           zooming_.bindings();
   }
 
  private:
@@ -60,32 +75,33 @@ class FunctionView final : public View {
   Bindings path_bindings() {
     using namespace keys;
     const auto enter = [this](const Line& line) {
-      const bool is_group = !function_of(*list_.ranking(), line).id.valid() &&
-                            line.kind == Line::Kind::Row &&
-                            !list_.ranking()->question.grouping().needs_source();
-      if (is_group) return zoom([&] { zoom_to_row(session_, *list_.ranking(), line.row); });
+      const RankedRows& ranking = *list_.ranking();
+      if (is_sum(line)) return list_.toggle_selected();
+      const bool is_group =
+          !function_of(ranking, line).id.valid() && line.kind == Line::Kind::Row &&
+          !ranking.question.rows.counts_branches && !ranking.question.grouping().needs_source();
+      if (is_group) return zooming_.zoom_to_row();
       list_.path_problem().empty() ? list_.toggle_selected() : annotate(line);
     };
-    const auto toggle_paths = [this](const Line&) {
-      if (has_paths()) list_.toggle_selected();
+    const auto toggle_paths = [this](const Line& line) {
+      if (is_sum(line) || has_paths()) list_.toggle_selected();
     };
     const auto go_in = [this](const Line& line) {
-      if (!has_paths()) return;
+      if (!is_sum(line) && !has_paths()) return;
       line.can_open && !line.is_open
           ? list_.toggle_selected()
           : list_.select(std::min(list_.cursor.at() + 1, list_.lines().size() - 1));
     };
-    const auto open_heaviest = [this](const Line&) {
-      if (has_paths()) list_.open_heaviest();
+    const auto open_heaviest = [this](const Line& line) {
+      if (is_sum(line) || has_paths()) list_.open_heaviest();
     };
     const auto turn = [this] {
       if (!has_paths()) return;
-      list_.direction =
-          list_.direction == Direction::ToCallers ? Direction::ToCallees : Direction::ToCallers;
+      list_.direction = opposite(list_.direction);
       if (const Line* const line = list_.selected())
         list_.set_place(list_.ranking()->identities[line->row]);
     };
-    const bool opens = list_.path_problem().empty();
+    const bool opens = list_.path_problem().empty() || list_.is_nested;
     return {
         {{kEnter}, "Enter", "Expand, or zoom in", on_line(enter), opens ? "expand" : ""},
         {U"+-", "+", "Expand or collapse", on_line(toggle_paths)},
@@ -113,36 +129,42 @@ class FunctionView final : public View {
     const auto reorder = [this] {
       if (!session_.stack_problem().empty()) return session_.shell().say(session_.stack_problem());
       list_.ranks_by_total = !list_.ranks_by_total;
+      list_.is_nested = false;
       list_.set_place({});
     };
     return {
         {U"a", "a", "Annotate", on_line([this](const Line& line) { annotate(line); }), "annotate"},
-        {U"F", "F", "Flame graph", on_key([this] { open_flame_graph(session_); }), "flame"},
+        {U"F", "F", "Flame graph", on_key([this] { open_flame_graph(session_); }),
+         session_.stack_problem().empty() ? "flame" : ""},
         {U"/", "/", "Filter by name", on_key(search), "filter"},
         {U"sS", "s", "Sort by module…", regroup, "sort"},
         {U"o", "o", "Self or total first", on_key(reorder)},
         {U"vV", "v", "Full name", toggle(shows_full_name_)},
+        {U"H", "H", "Hierarchy", toggle(list_.is_nested)},
     };
   }
 
-  Bindings zoom_bindings() {
-    const auto to_task = [this](Key key) {
-      return on_line([this, key](const Line& line) {
-        zoom([&] { zoom_to_task(session_, *list_.ranking(), line.row, key); });
-      });
+  Bindings branch_bindings() {
+    const analysis::EventSet* const event = session_.event();
+    const Snapshot& snapshot = *session_.snapshot();
+    if (event == nullptr || session_.settings().branch_keys.empty() ||
+        snapshot.profile.events[event->events.front()].branches == BranchFilter::None) {
+      if (!session_.focus().rows.counts_branches) return {};
+    }
+    const auto switch_rows = [this] {
+      RowKind& rows = session_.focus().rows;
+      rows =
+          rows.counts_branches ? function_rows() : RowKind{session_.settings().branch_keys, true};
+      list_.set_place({});
     };
-    const auto to_module = [this](const Line& line) {
-      zoom([&] { zoom_to_module(session_, *list_.ranking(), line); });
+    const auto annotate_target = [this](const Line& line) {
+      annotate(function_of(*list_.ranking(), Key::ToFunction, line.row));
     };
-    return {
-        {U"p", "p", "Zoom to process", to_task(Key::Process)},
-        {U"t", "t", "Zoom to thread", to_task(Key::Thread)},
-        {U"d", "d", "Zoom to module", on_line(to_module)},
-        {U"k", "k", "Zoom to kernel", on_key([this] { zoom([&] { zoom_to_kernel(session_); }); })},
-        {{'u', keys::kEscape, keys::kBackspace}, "u Esc", "Undo zoom, filter", on_key([this] {
-           undo();
-         })},
-    };
+    if (!session_.focus().rows.counts_branches) {
+      return {{U"b", "b", "Branches", on_key(switch_rows), "branches"}};
+    }
+    return {{U"A", "A", "Annotate target", on_line(annotate_target), "target"},
+            {U"b", "b", "Functions", on_key(switch_rows), "functions"}};
   }
 
   bool has_paths() {
@@ -151,38 +173,32 @@ class FunctionView final : public View {
     return problem.empty();
   }
 
-  void zoom(FunctionRef<void()> narrow) {
-    const std::vector<Key> keys = session_.focus().keys;
-    session_.focus().place = list_.place();
-    narrow();
-    if (session_.focus().keys != keys) list_.search.clear();
-  }
-
-  void undo() {
-    if (!list_.search.empty()) {
-      list_.select(list_.cursor.at());
-      list_.search.clear();
-    } else if (session_.can_undo()) {
-      session_.undo();
-      if (session_.focus().place) list_.set_place(session_.focus().place);
-    }
-  }
+  bool is_sum(const Line& line) const { return list_.ranking()->is_sum(line.row); }
 
   void go_out() {
     const Line* const line = list_.selected();
     if (line != nullptr && line->is_open) return list_.toggle_selected();
-    line != nullptr && line->kind != Line::Kind::Row ? list_.select(line->parent) : undo();
+    line != nullptr && line->parent != list_.cursor.at() ? list_.select(line->parent)
+                                                         : zooming_.undo();
   }
 
-  void annotate(const Line& line) {
-    const NamedFunction function = function_of(*list_.ranking(), line);
+  void annotate(const Line& line) { annotate(function_of(*list_.ranking(), line)); }
+
+  void annotate(NamedFunction function) {
     if (!function.id.valid()) return session_.shell().say("Select a function to annotate.");
     open_annotation(session_, *function.profile, function.id);
   }
 
-  void foresee_listing() {
-    const NamedFunction function = function_of(*list_.ranking(), *list_.selected());
+  // The likeliest keys first.
+  void foresee() {
+    const Line& line = *list_.selected();
+    list_.foresee_paths(list_.direction);
+    const NamedFunction function = function_of(*list_.ranking(), line);
     if (function.id.valid()) foresee_annotation(session_, *function.profile, function.id);
+    if (session_.scope().has_stacks()) foresee_flame_graph(session_);
+    list_.foresee_paths(opposite(list_.direction));
+    list_.foresee_other_order();
+    zooming_.foresee();
   }
 
   void draw_full_name(Canvas& canvas) const {
@@ -190,13 +206,16 @@ class FunctionView final : public View {
     if (line == nullptr) return;
     const RankedRows& ranking = *list_.ranking();
     const NamedFunction function = function_of(ranking, *line);
-    std::vector<std::string> texts;
-    if (function.id.valid()) {
-      texts = full_names(session_.settings().wording, *function.profile, function.id);
-    } else {
-      texts.reserve(ranking.question.keys.size());
-      for (const Key key : ranking.question.keys)
-        texts.push_back(label_of(ranking, key, line->row));
+    const auto names_of = [&](NamedFunction named) {
+      return full_names(session_.settings().wording, *named.profile, named.id);
+    };
+    std::vector<std::string> texts =
+        function.id.valid() ? names_of(function) : labels_of(ranking, line->row);
+    if (ranking.question.rows.counts_branches) {
+      const NamedFunction target = function_of(ranking, Key::ToFunction, line->row);
+      if (target.id.valid() && target.id != function.id) {
+        std::ranges::move(names_of(target), std::back_inserter(texts));
+      }
     }
     draw_text_panel(canvas, "Full name", texts);
   }
@@ -210,6 +229,7 @@ class FunctionView final : public View {
 
   Session& session_;
   FunctionList list_;
+  Zooming zooming_;
   bool shows_full_name_ = false;
 };
 

@@ -6,19 +6,28 @@ using analysis::CallNode;
 
 void Outline::build(const RankedRows& ranking, const std::vector<uint32_t>& rows) {
   lines_.clear();
-  lines_.reserve(rows.size());
   for (auto& [identity, open] : open_) open.row.reset();
+  std::vector<uint32_t> sums;  // The lines of the open ones that the next row may be part of.
   for (const uint32_t row : rows) {
+    const uint32_t level = ranking.table.rows[row].level;
+    if (level > sums.size()) continue;
+    sums.resize(level);
+    const auto line = static_cast<uint32_t>(lines_.size());
     const auto open = open_.find(ranking.identities[row]);
     lines_.push_back({.is_open = open != open_.end(),
                       .can_open = true,
                       .row = row,
-                      .parent = static_cast<uint32_t>(lines_.size()),
-                      .identity = ranking.identities[row]});
+                      .parent = sums.empty() ? line : sums.back(),
+                      .identity = ranking.identities[row],
+                      .guides = std::string(size_t{level} * 2, ' ')});
     if (open == open_.end()) continue;
     OpenRow& shown = open->second;
     shown.row = row;
-    if (shown.tree) add_below(shown, shown.tree->start(), "  ", shown.follows_heaviest);
+    if (ranking.is_sum(row)) {
+      sums.push_back(line);
+    } else if (shown.tree) {
+      add_below(shown, shown.tree->start(), lines_.back().guides + "  ", shown.follows_heaviest);
+    }
   }
 }
 
@@ -73,15 +82,15 @@ void Outline::toggle(size_t line) {
   }
 }
 
-void Outline::open_heaviest(size_t line) {
-  OpenRow& open = open_row_of(line);
+void Outline::open_heaviest(analysis::Identity row) {
+  OpenRow& open = open_[row];
   open.follows_heaviest = true;
   open.toggled.clear();
 }
 
 size_t Outline::last_below(size_t line) const {
   size_t last = line;
-  while (last + 1 < lines_.size() && lines_[last + 1].kind != Line::Kind::Row &&
+  while (last + 1 < lines_.size() && lines_[last + 1].parent <= last &&
          lines_[last + 1].parent >= line) {
     ++last;
   }

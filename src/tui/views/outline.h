@@ -26,7 +26,7 @@ struct Line {
   bool is_open = false;
   bool can_open = false;
   uint32_t row = 0;
-  uint32_t parent = 0;  // The line that shows it when open.
+  uint32_t parent = 0;  // The line that shows it when open, or else its own.
   uint32_t node = 0;    // For Rest, the node whose children it sums up.
   const Tree* tree = nullptr;
   analysis::Identity identity = 0;
@@ -42,14 +42,14 @@ class Outline {
     absl::flat_hash_set<analysis::Identity> toggled;
   };
 
-  // Lists the given rows.
+  // Lists the given rows, but for the parts of a closed sum.
   void build(const RankedRows& ranking, const std::vector<uint32_t>& rows);
   const std::vector<Line>& lines() const { return lines_; }
   std::map<analysis::Identity, OpenRow>& open_rows() { return open_; }
 
   // These take effect with the next build().
   void toggle(size_t line);
-  void open_heaviest(size_t line);
+  void open_heaviest(analysis::Identity row);
 
   // The last of the lines that this one shows.
   size_t last_below(size_t line) const;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/browsing/ranking.h"
+#include "analysis/browsing/row_samples.h"
 #include "analysis/trees/subtree.h"
 #include "tui/snapshot.h"
 
@@ -22,9 +23,21 @@ struct Scope {
   bool operator==(const Scope&) const = default;
 };
 
+// What a row stands for.
+struct RowKind {
+  std::vector<analysis::Key> keys;
+  bool counts_branches = false;
+
+  bool operator==(const RowKind&) const = default;
+};
+
+inline RowKind function_rows() { return {Settings{}.query.grouping.keys}; }
+
 struct RankedRows;
 struct RowsQuestion : Scope {
-  std::vector<analysis::Key> keys;
+  RowKind rows;
+  std::vector<size_t> events;  // Those with a column, among the snapshot's. The filter's is first.
+  bool is_nested = false;
   bool has_totals = false;
   bool ranks_by_total = false;
   bool is_relative = false;
@@ -35,7 +48,28 @@ struct RowsQuestion : Scope {
 };
 struct RankedRows : analysis::Ranking {
   RowsQuestion question;
+
+  // Whether the rows that follow it are its parts.
+  bool is_sum(uint32_t row) const {
+    return question.is_nested && table.rows[row].level + 1 < question.rows.keys.size();
+  }
+  analysis::Grouping grouping_of(uint32_t row) const;
 };
+
+// The thread or the process that has most of a row.
+struct TaskQuestion : Scope {
+  std::shared_ptr<const RankedRows> ranking;
+  uint32_t row = 0;
+  analysis::Key key{};
+
+  std::optional<ThreadId> answer() const;
+  bool operator==(const TaskQuestion&) const = default;
+};
+
+inline analysis::Direction opposite(analysis::Direction direction) {
+  using enum analysis::Direction;
+  return direction == ToCallers ? ToCallees : ToCallers;
+}
 
 struct Tree;
 struct TreeQuestion : Scope {

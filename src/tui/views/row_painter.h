@@ -5,22 +5,9 @@
 #include <vector>
 
 #include "tui/screen/grid.h"
-#include "tui/views/outline.h"
+#include "tui/views/row_labels.h"
 
 namespace hotline::tui {
-
-// The function that a line names, and the profile that it belongs to.
-struct NamedFunction {
-  const Profile* profile = nullptr;
-  FunctionId id = FunctionId::none();
-};
-NamedFunction function_of(const RankedRows& ranking, const Line& line);
-
-// Its whole name, and its module's path.
-std::vector<std::string> full_names(const Wording& wording, const Profile& profile, FunctionId id);
-
-// Unfolded and unpadded.
-std::string label_of(const RankedRows& ranking, analysis::Key key, uint32_t row);
 
 struct RowStyle {
   bool has_total_column = false;
@@ -44,14 +31,28 @@ class RowPainter {
     int x = 0;
     int width = 0;
   };
+  struct Figure {
+    enum class Kind : uint8_t { Self, Total, Samples, Period };
 
+    std::string title;
+    Kind kind;
+    size_t event;  // The ranking's column.
+    int end;
+  };
+
+  void add_figure(std::string title, int width, Figure::Kind kind, size_t event = 0);
+  void lay_out_figures(int width);
+  void lay_out_keys(int width);
+  void draw_label(const Canvas& canvas, int y, const Column& column, uint32_t row,
+                  Style style) const;
   void draw_figures(const Canvas& canvas, int y, const Line& line) const;
-  void draw_function(const Canvas& canvas, int x, int y, NamedFunction named) const;
+  void draw_function(const Canvas& canvas, int y, const Column& column, NamedFunction named) const;
   void draw_text(const Canvas& canvas, int x, int y, const std::string& text, Style style) const;
 
   const RankedRows& ranking_;
   const Settings& settings_;
   RowStyle style_;
+  std::vector<Figure> figures_;
   Column main_;
   std::vector<Column> others_;
 };

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "tui/shell/widgets.h"
-#include "tui/views/process_panel.h"
+#include "analysis/report/event_layout.h"
 
 namespace hotline::tui {
 namespace {
@@ -25,7 +24,10 @@ std::vector<std::string> describe(const analysis::Filter& filter) {
 }
 
 Focus first_focus(const Settings& settings) {
-  Focus focus{settings.filter, {}, settings.query.grouping.keys, describe(settings.filter)};
+  Focus focus{settings.filter,
+              {},
+              {settings.query.grouping.keys, settings.counts_branches},
+              describe(settings.filter)};
   if (focus.filter.times.size() == 1) focus.time = std::exchange(focus.filter.times, {}).front();
   return focus;
 }
@@ -75,10 +77,22 @@ void Session::step_event(bool forwards) {
   event_name_ = snapshot_->events[(event_index() + (forwards ? 1 : count - 1)) % count].name;
 }
 
-Scope Session::scope() const {
-  const Focus& now = steps_.back();
-  Scope scope{snapshot_, settings_, now.filter};
-  if (now.time) scope.filter.times = {*now.time};
+std::vector<size_t> Session::shown_events() const {
+  const std::vector<analysis::EventSet>& events = snapshot_->events;
+  std::vector<size_t> shown;
+  for (size_t step = 0; step < events.size(); ++step) {
+    const size_t other = (event_index() + step) % events.size();
+    if (analysis::share_a_table(snapshot_->profile, settings_->query.layout,
+                                event()->events.front(), events[other].events.front())) {
+      shown.push_back(other);
+    }
+  }
+  return shown;
+}
+
+Scope Session::scope_of(const Focus& focus) const {
+  Scope scope{snapshot_, settings_, focus.filter};
+  if (focus.time) scope.filter.times = {*focus.time};
   if (event() != nullptr && snapshot_->profile.events.size() > 1) {
     scope.filter.events = event()->events;
   }
@@ -90,82 +104,6 @@ std::string Session::stack_problem() const {
   if (snapshot_->profile.events[event()->events.front()].has_stacks) return {};
   return snapshot_->live ? "There are no stacks: run top with -g."
                          : "This event has no stacks: record with -g.";
-}
-
-void Session::draw_frame(Canvas& canvas, std::optional<analysis::Weight> selected,
-                         std::string_view remark) {
-  draw_heading(canvas.take_top(1), selected, snapshot_->is_partial ? "loading…" : remark);
-  draw_verdict(canvas);
-  draw_loads(canvas);
-}
-
-std::string Session::live_state() const {
-  if (!snapshot_->live) return {};
-  return feed_.has_ended() ? "ended" : is_paused_ ? "paused" : decays_ ? "live" : "live, no decay";
-}
-
-void Session::draw_heading(const Canvas& line, std::optional<analysis::Weight> selected,
-                           std::string_view remark) const {
-  const Focus& now = steps_.back();
-  const std::string state = live_state();
-  int x = line.put(0, 0, event() != nullptr ? event()->name : "hotline", kBold);
-  if (const size_t count = snapshot_->events.size(); count > 1) {
-    x = line.put(x, 0, fmt::format(" ({}/{})", event_index() + 1, count), kFaint);
-  }
-  if (snapshot_->live) {
-    x = line.put(x + 2, 0, state,
-                 {is_paused_ || feed_.has_ended() ? Ink::Warning : Ink::Warm, true});
-    x = line.put(x + 2, 0, fmt::format("{} new samples", snapshot_->live->samples));
-  } else if (selected && event() != nullptr) {
-    const uint64_t all = event()->weight.samples;
-    const std::string part =
-        selected->samples == all ? "" : fmt::format("{} of ", selected->samples);
-    x = line.put(x + 2, 0, fmt::format("{}{} sample{}", part, all, all == 1 ? "" : "s"));
-  }
-  std::vector<std::string> zooms = now.zooms;
-  if (now.time) zooms.push_back(seconds_text(*now.time, snapshot_->profile.first_sample_time));
-  if (!zooms.empty()) {
-    const std::string path = fmt::format("› {}", fmt::join(zooms, " › "));
-    x = line.put(x + 1, 0, cut_start(path, line.width() - x - 1), {Ink::Accent, true});
-  }
-  line.put_right(line.width(), 0, cut_end(remark, line.width() - x - 2), kFaint);
-}
-
-void Session::draw_verdict(Canvas& canvas) const {
-  const std::vector<std::string>& verdict = snapshot_->verdict;
-  if (shows_verdict_ && !verdict.empty()) return draw_text_panel(canvas, "Verdict", verdict);
-  const Canvas line = canvas.take_bottom(1);
-  if (verdict.empty()) {
-    // It is too soon to say so while there are stacks to check.
-    if (!snapshot_->is_partial) line.put(0, 0, "Verdict: no flaws found.", kFaint);
-    return;
-  }
-  const bool is_whole = verdict.size() == 1 && width_of(verdict[0]) + 2 <= line.width();
-  const std::string more = is_whole              ? ""
-                           : verdict.size() == 1 ? " i: more"
-                                                 : fmt::format(" i: all {}", verdict.size());
-  line.put(0, 0, cut_end("! " + verdict[0], line.width() - width_of(more)), {Ink::Warning});
-  line.put_right(line.width(), 0, more, {Ink::Accent});
-}
-
-void Session::draw_loads(Canvas& canvas) {
-  constexpr int kLeastRows = 10;  // With fewer, the data needs them all.
-  const bool has_room = canvas.height() >= kLeastRows;
-  strip_.hide();
-  if (const auto& live = snapshot_->live) {
-    if (!has_room) return;
-    draw_history(canvas, live->history);
-    draw_processes(canvas, *live, lists_all_processes_ ? canvas.height() - 6 : canvas.height() / 6);
-    return;
-  }
-  if (event() == nullptr || (!has_room && !is_choosing_time_)) return;
-  const Profile& profile = snapshot_->profile;
-  if (!profile.events[event()->events.front()].has_time) return;
-  LoadQuestion question{scope(), event_index(), TimeStrip::most_steps(canvas)};
-  question.filter.times.clear();
-  load_answers_.foresee(question);
-  if (auto loads = load_answers_.find(question)) loads_ = std::move(loads);
-  strip_.draw(canvas, 1 + analysis::gpus_of(profile).size(), loads_, focus().time);
 }
 
 void Session::begin_choosing_time() {

@@ -17,7 +17,7 @@ namespace hotline::tui {
 struct Focus {
   analysis::Filter filter;  // Without the event, and without `time`.
   std::optional<analysis::TimeRange> time;
-  std::vector<analysis::Key> keys;
+  RowKind rows;
   std::vector<std::string> zooms;  // As the heading names them.
   // The selected line when the user left this step.
   std::optional<analysis::Identity> place;
@@ -40,9 +40,12 @@ class Session {
   void undo();
   bool last_zoom_was(std::string_view name) const;
 
-  Scope scope() const;
+  Scope scope() const { return scope_of(steps_.back()); }
+  Scope scope_of(const Focus& focus) const;
   // Null if there are no samples.
   const analysis::EventSet* event() const;
+  // It and those that are shown beside it, by their places in the snapshot.
+  std::vector<size_t> shown_events() const;
   bool is_relative() const { return is_relative_; }
   // Why there are no stacks to show; empty if there are, or will be.
   std::string stack_problem() const;
@@ -50,6 +53,13 @@ class Session {
   // Splits the heading, the strip and the verdict off. `remark` ends the heading.
   void draw_frame(Canvas& canvas, std::optional<analysis::Weight> selected,
                   std::string_view remark);
+  // Whether it pays to work ahead of the next key.
+  bool may_foresee() const {
+    return !snapshot_->live && !snapshot_->is_partial && !is_choosing_time_;
+  }
+  // Starts on the strip as it would be for this focus.
+  void foresee_loads(const Focus& focus);
+
   // Those of choosing a time, which then are the only ones; else none.
   Bindings modal_bindings();
   Bindings bindings();
@@ -63,6 +73,7 @@ class Session {
  private:
   void draw_heading(const Canvas& line, std::optional<analysis::Weight> selected,
                     std::string_view remark) const;
+  LoadQuestion load_question(const Focus& focus) const;
   void draw_loads(Canvas& canvas);
   void draw_verdict(Canvas& canvas) const;
   size_t event_index() const;
@@ -83,6 +94,7 @@ class Session {
   Answers<ListingQuestion, Listing> listings_;
   Answers<LoadQuestion, analysis::Loads> load_answers_;
   std::shared_ptr<const analysis::Loads> loads_;
+  size_t most_steps_ = 0;  // Of the strip as last drawn; 0 without one.
   TimeStrip strip_;
   bool is_choosing_time_ = false;
   std::optional<int> drag_start_;

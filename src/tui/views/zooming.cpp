@@ -2,92 +2,125 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include "tui/views/row_labels.h"
 
 namespace hotline::tui {
-namespace {
 
 using analysis::Filter;
 using analysis::Key;
 
-std::vector<Key> function_keys() { return Settings{}.query.grouping.keys; }
+Zooming::Zooming(Session& session, FunctionList& list)
+    : session_(session), list_(list), tasks_(session.shell().jobs()) {}
 
-// As in perf, the key that zoomed in zooms out again.
-void zoom_to(Session& session, const Filter& filter, std::string name) {
-  if (filter == session.focus().filter) {
-    if (session.last_zoom_was(name)) return session.undo();
-    return session.shell().say(fmt::format("Only {} is shown already; u zooms out.", name));
-  }
-  Focus& focus = session.zoom();
-  focus.filter = filter;
-  focus.zooms.push_back(std::move(name));
+TaskQuestion Zooming::task_question(Key key) const {
+  const Scope& scope = list_.ranking()->question;
+  return {scope, list_.ranking(), list_.selected()->row, key};
 }
 
-}  // namespace
-
-void zoom_to_task(Session& session, const RankedRows& ranking, uint32_t row, Key key) {
-  const RowsQuestion& asked = ranking.question;
-  const std::optional<ThreadId> found = analysis::heaviest_task(
-      asked.profile(), asked.filter, asked.grouping(), ranking.table.rows[row], key);
-  if (!found) return session.shell().say("This row has no thread of its own.");
-  const Thread& thread = asked.profile().threads[*found];
-  Filter filter = session.focus().filter;
-  if (key == Key::Process) {
-    filter.pids = {thread.pid};
-    zoom_to(session, filter, fmt::format("process {} {}", thread.pid, thread.process_name));
-  } else {
-    filter.tids = {thread.tid};
-    zoom_to(session, filter, fmt::format("thread {} {}", thread.tid, thread.name));
-  }
+std::optional<Zooming::Zoom> Zooming::to_task(const TaskQuestion& question,
+                                              std::optional<ThreadId> answer) const {
+  if (!answer) return std::nullopt;
+  const Thread& task = question.profile().threads[*answer];
+  return Zoom{analysis::filter_of_row(question.profile(), session_.focus().filter, {{question.key}},
+                                      {.context = {.thread = *answer}}, false),
+              question.key == Key::Process
+                  ? fmt::format("process {} {}", task.pid, task.process_name)
+                  : fmt::format("thread {} {}", task.tid, task.name)};
 }
 
-void zoom_to_module(Session& session, const RankedRows& ranking, const Line& line) {
+// To the samples that were taken in it.
+std::optional<Zooming::Zoom> Zooming::to_module() const {
+  const RankedRows& ranking = *list_.ranking();
+  const Line& line = *list_.selected();
   const NamedFunction function = function_of(ranking, line);
   const ModuleId module = function.id.valid() ? function.profile->functions[function.id].module
                                               : ranking.table.rows[line.row].code.module;
-  if (function.profile == nullptr || !module.valid()) {
-    return session.shell().say("This line has no module.");
-  }
-  const std::string& name = function.profile->modules[module].name;
-  Filter filter = session.focus().filter;
-  filter.dsos = {name};
-  zoom_to(session, filter, name);
+  if (function.profile == nullptr || !module.valid()) return std::nullopt;
+  Zoom zoom{session_.focus().filter, short_name(function.profile->modules[module])};
+  zoom.filter.dsos = {function.profile->modules[module].name};
+  return zoom;
 }
 
-void zoom_to_kernel(Session& session) {
-  Filter filter = session.focus().filter;
+std::optional<Zooming::Zoom> Zooming::to_kernel() const {
+  Filter filter = session_.focus().filter;
   filter.dsos.clear();
-  for (const Module& module : session.snapshot()->profile.modules) {
+  for (const Module& module : session_.snapshot()->profile.modules) {
     if (module.kind == ModuleKind::Kernel || module.kind == ModuleKind::KernelModule) {
       filter.dsos.push_back(module.name);
     }
   }
-  if (filter.dsos.empty()) return session.shell().say("The kernel was not sampled.");
-  zoom_to(session, filter, "kernel");
+  return filter.dsos.empty() ? std::nullopt : std::optional(Zoom{filter, "kernel"});
 }
 
-void zoom_to_row(Session& session, const RankedRows& ranking, uint32_t row) {
-  std::vector<std::string> labels;
-  labels.reserve(ranking.question.keys.size());
-  for (const Key key : ranking.question.keys) labels.push_back(label_of(ranking, key, row));
-  Focus& focus = session.zoom();
+// As in perf, the key that zoomed in zooms out again.
+void Zooming::apply(std::optional<Zoom> zoom, std::string excuse) {
+  if (!zoom) return session_.shell().say(std::move(excuse));
+  session_.focus().place = list_.place();
+  if (zoom->filter == session_.focus().filter) {
+    if (session_.last_zoom_was(zoom->name)) return session_.undo();
+    return session_.shell().say(fmt::format("Only {} is shown already; u zooms out.", zoom->name));
+  }
+  Focus& focus = session_.zoom();
+  focus.filter = std::move(zoom->filter);
+  focus.zooms.push_back(std::move(zoom->name));
+}
+
+void Zooming::zoom_to_row() {
+  const RankedRows& ranking = *list_.ranking();
+  const uint32_t row = list_.selected()->row;
+  session_.focus().place = list_.place();
+  Focus& focus = session_.zoom();
   if (focus.time) focus.filter.times = {*focus.time};
-  focus.filter =
-      analysis::filter_of_row(ranking.question.profile(), focus.filter, ranking.question.grouping(),
-                              ranking.table.rows[row], true);
+  focus.filter = analysis::filter_of_row(ranking.question.profile(), focus.filter,
+                                         ranking.grouping_of(row), ranking.table.rows[row], true);
   if (focus.filter.times.size() == 1) focus.time = std::exchange(focus.filter.times, {}).front();
-  focus.keys = function_keys();
-  focus.zooms.push_back(fmt::format("{}", fmt::join(labels, " ")));
+  focus.rows = function_rows();
+  focus.zooms.push_back(fmt::format("{}", fmt::join(labels_of(ranking, row), " ")));
+  list_.search.clear();
 }
 
-void step_grouping(Session& session, bool forwards) {
-  std::vector<std::vector<Key>> groupings = {
-      function_keys(), {Key::Module}, {Key::Process}, {Key::Thread}, {Key::Comm}};
-  const std::vector<Key>& given = session.settings().query.grouping.keys;
-  if (std::ranges::count(groupings, given) == 0) groupings.push_back(given);
-  std::vector<Key>& keys = session.focus().keys;
-  const size_t at = std::ranges::find(groupings, keys) - groupings.begin();
-  keys = groupings[(at + (forwards ? 1 : groupings.size() - 1)) % groupings.size()];
+void Zooming::undo() {
+  if (!list_.search.empty()) {
+    list_.select(list_.cursor.at());
+    list_.search.clear();
+  } else if (session_.can_undo()) {
+    session_.undo();
+    if (session_.focus().place) list_.set_place(session_.focus().place);
+  }
+}
+
+void Zooming::foresee() {
+  const auto foresee_rows = [this](const std::optional<Zoom>& zoom) {
+    if (zoom) list_.foresee_rows({zoom->filter, session_.focus().time});
+  };
+  for (const Key key : {Key::Thread, Key::Process}) {
+    const TaskQuestion question = task_question(key);
+    if (const auto known = tasks_.foresee(question)) foresee_rows(to_task(question, *known));
+  }
+  foresee_rows(to_module());
+}
+
+Bindings Zooming::bindings() {
+  const auto task = [this](const Input& input) {
+    if (list_.selected() == nullptr) return;
+    const TaskQuestion question = task_question(input.key == 'p' ? Key::Process : Key::Thread);
+    const auto known = tasks_.find(question);
+    apply(to_task(question, known ? *known : question.answer()),
+          "This row has no thread of its own.");
+  };
+  const auto module = [this] {
+    if (list_.selected() != nullptr) apply(to_module(), "This line has no module.");
+  };
+  const auto kernel = [this] { apply(to_kernel(), "The kernel was not sampled."); };
+  return {
+      {U"p", "p", "Zoom to process", task},
+      {U"t", "t", "Zoom to thread", task},
+      {U"d", "d", "Zoom to module", on_key(module)},
+      {U"k", "k", "Zoom to kernel", on_key(kernel)},
+      {{'u', keys::kEscape, keys::kBackspace}, "u Esc", "Undo zoom, filter", on_key([this] {
+         undo();
+       })},
+  };
 }
 
 }  // namespace hotline::tui

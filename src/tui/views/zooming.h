@@ -1,20 +1,38 @@
-// The keys that narrow the samples to what a line stands for, and that regroup the rows.
+// The keys that narrow the samples to what a line of the list stands for, and widen them again.
 #pragma once
 
-#include "tui/views/row_painter.h"
-#include "tui/views/session.h"
+#include "tui/views/function_list.h"
 
 namespace hotline::tui {
 
-// To the process or the thread, as `key` says, that has most of the row's weight.
-void zoom_to_task(Session& session, const RankedRows& ranking, uint32_t row, analysis::Key key);
-// To the samples that were taken in the line's module.
-void zoom_to_module(Session& session, const RankedRows& ranking, const Line& line);
-void zoom_to_kernel(Session& session);
-// To the functions of a row that is not one itself.
-void zoom_to_row(Session& session, const RankedRows& ranking, uint32_t row);
+class Zooming {
+ public:
+  // Borrows both.
+  Zooming(Session& session, FunctionList& list);
 
-// Functions, modules, processes, threads, commands, and the keys of --sort if those differ.
-void step_grouping(Session& session, bool forwards);
+  Bindings bindings();
+  // To the functions of the selected row, which is not one itself.
+  void zoom_to_row();
+  // Clears the filter, or else takes back the last zoom.
+  void undo();
+  // Starts on the rows of the zooms to the selected line.
+  void foresee();
+
+ private:
+  struct Zoom {
+    analysis::Filter filter;
+    std::string name;
+  };
+
+  TaskQuestion task_question(analysis::Key key) const;
+  std::optional<Zoom> to_task(const TaskQuestion& question, std::optional<ThreadId> answer) const;
+  std::optional<Zoom> to_module() const;
+  std::optional<Zoom> to_kernel() const;
+  void apply(std::optional<Zoom> zoom, std::string excuse);
+
+  Session& session_;
+  FunctionList& list_;
+  Answers<TaskQuestion, std::optional<ThreadId>> tasks_;
+};
 
 }  // namespace hotline::tui
