@@ -10,7 +10,7 @@ namespace {
 
 constexpr uint64_t kKeptEighths = 7;
 // For each event. Past these, samples are kept or forgotten several at a time.
-constexpr uint64_t kMostRows = uint64_t{1} << 16;
+constexpr uint64_t kMostRows = uint64_t{1} << 15;
 constexpr uint64_t kMostFrames = uint64_t{8} << 20;
 
 using Stack = std::span<const LocationId>;

@@ -60,6 +60,7 @@ void Processor::process(Batch& batch) {
     }
   }
   count_dropped(batch);
+  if (stacks_ && sink_.allows_short_copies()) batch.stack_ends = stacks_->stack_ends();
   if (batch.ends_waits) waits_.end_all(horizon_);
   end_round();
 }

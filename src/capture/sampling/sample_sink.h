@@ -38,6 +38,10 @@ class SampleSink {
   SampleSink& operator=(const SampleSink&) = delete;
   virtual ~SampleSink() = default;
 
+  // Whether a stack's copy may be cut where its thread's last stack began. That saves most of the
+  // copying, but a thread that switches stacks then needs completing from its memory now and then.
+  virtual bool allows_short_copies() const { return false; }
+
   // `processes` is as it was at the time of the sample.
   virtual void add_sample(const Sample& sample, const Processes& processes) = 0;
   // A mapping, a name, a fork, an exit, a switch or a throttling.

@@ -75,10 +75,10 @@ TEST_F(Fading, StaysBoundedAndFavoursNeitherRepeatedNorVariedStacks) {
       return row % 2 == 0 ? Stack{0, 1, 1} : Stack{2, 10 + serial % 900, 10 + serial / 900};
     });
     expected = expected * 7 / 8 + kSamples / 2.0;
-    EXPECT_LT(rows(), kSamples / 2 + 65'536);
+    EXPECT_LT(rows(), kSamples / 2 + 32'768);
   }
-  EXPECT_NEAR(cost_of(0).self.period, expected, 20);
-  EXPECT_NEAR(cost_of(2).self.period, expected, 20);
+  EXPECT_NEAR(cost_of(0).self.period, expected, 40);
+  EXPECT_NEAR(cost_of(2).self.period, expected, 40);
 }
 
 }  // namespace

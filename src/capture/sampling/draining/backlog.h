@@ -48,7 +48,7 @@ class Backlog {
     batch.records.clear();
     batch.entries.clear();
     const std::scoped_lock lock(mutex_);
-    spare_ = {std::move(batch.records), std::move(batch.entries)};
+    spare_ = {std::move(batch.records), std::move(batch.entries), std::move(batch.stack_ends)};
   }
   Batch blank() {
     const std::scoped_lock lock(mutex_);

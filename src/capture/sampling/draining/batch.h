@@ -1,6 +1,8 @@
 // What one round of draining found, on its way to the thread that unwinds and writes.
 #pragma once
 
+#include <absl/container/flat_hash_map.h>
+
 #include <cstdint>
 #include <map>
 #include <vector>
@@ -40,6 +42,9 @@ struct Batch {
 
   ByteWriter records;
   std::vector<Entry> entries;
+  // By thread: the address past which a stack need not be copied. Processing a batch leaves its
+  // findings here, for the batch that reuses its memory.
+  absl::flat_hash_map<int32_t, uint64_t> stack_ends;
   // Every record from before this time is in this batch or an earlier one.
   Time horizon = 0;
   bool ends_waits = false;  // Sampling was switched off, so their ends will not be seen.

@@ -2,6 +2,7 @@
 
 #include "perfdata/sample.h"
 #include "perfdata/writing/records.h"
+#include "unwind/machine.h"
 
 namespace hotline::capture {
 namespace {
@@ -21,13 +22,26 @@ size_t stack_bytes_to_keep(size_t copied, Pressure pressure, notes::Overload& co
   return copied / 8 * 8;
 }
 
+size_t stack_bytes_in_use(const perf_event_attr& attr, const perfdata::SampleHead& head,
+                          const perfdata::SampleTail& tail, const Batch& batch) {
+  const auto end = batch.stack_ends.find(head.tid);
+  if (end == batch.stack_ends.end()) return tail.user_stack.size();
+  const unwind::Machine& machine = *unwind::machine_for(kHostArchitecture);
+  const uint64_t start = machine.registers_of_sample(
+      attr.sample_regs_user, tail.user_registers.bytes())[machine.stack_pointer];
+  // For a stack pointer above the end, the difference is huge.
+  return std::min<uint64_t>(tail.user_stack.size(), end->second - start);
+}
+
 // The result is a valid sample still: each states the size of its own window.
 void take_sample(const perf_event_attr& attr, Pressure pressure, Channel channel,
                  perfdata::Record sample, Batch& batch) {
-  const perfdata::SampleTail tail = parse_sample_tail(parse_sample_head(sample, attr), attr);
+  const perfdata::SampleHead head = parse_sample_head(sample, attr);
+  const perfdata::SampleTail tail = parse_sample_tail(head, attr);
   if (tail.user_stack_room == 0) return batch.add(channel, sample);
 
-  const size_t kept = stack_bytes_to_keep(tail.user_stack.size(), pressure, batch.overload);
+  const size_t kept =
+      stack_bytes_to_keep(stack_bytes_in_use(attr, head, tail, batch), pressure, batch.overload);
   ByteWriter& out = batch.records;
   const size_t start = out.size();
   out.append({sample.bytes().data(), tail.user_stack.data() - sizeof(uint64_t)});

@@ -20,6 +20,7 @@ class LiveSink final : public SampleSink {
   // Paused time is no part of an interval.
   void set_paused(bool is_paused);
 
+  bool allows_short_copies() const override { return true; }
   void add_sample(const Sample& sample, const Processes& processes) override;
   void add_record(perfdata::Record record) override;
   void add_loss(uint64_t count, Time time) override;

@@ -16,6 +16,7 @@ constexpr size_t kMostFrames = 4096;
 constexpr size_t kFirstLiveRead = 32 << 10;
 constexpr size_t kLargestStack = 8 << 20;
 constexpr int kLiveReadsPerRound = 4;
+constexpr uint64_t kEntryFrameSize = 256;  // At most, as a rule.
 constexpr uint64_t kRecentStacks = 4096;
 constexpr Time kOldestJoin = kNanosPerSecond / 4;
 
@@ -51,6 +52,7 @@ void append(std::span<const Frame> frames, StackEnding ending, Callchain& chain)
 void StackMaker::begin_round(Time horizon) {
   horizon_ = horizon;
   live_reads_.clear();
+  stack_ends_.clear();
   joins_often_ = recently_deep_ * 100 > recently_sampled_;
   if (recently_sampled_ < kRecentStacks) return;
   recently_sampled_ /= 2;
@@ -79,8 +81,11 @@ void StackMaker::add_sampled(const perf_event_attr& attr, const perfdata::Sample
   }
   ++recently_sampled_;
   const Walk copied = walk(registers, tail.user_stack, process);
-  if (copied.ending == StackEnding::ThreadEntry)
+  if (copied.ending == StackEnding::ThreadEntry) {
     joiner_.remember(head.tid, copied.frames, head.time);
+    uint64_t& end = stack_ends_[head.tid];
+    end = std::max(end, copied.frames.back().stack_pointer + kEntryFrameSize);
+  }
   if (copied.ending != StackEnding::BeyondCopy || process == nullptr) {
     return append(copied.frames, copied.ending, chain);
   }

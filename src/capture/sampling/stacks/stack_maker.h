@@ -35,6 +35,9 @@ class StackMaker {
   // Whether over 1% of the recent stacks were deeper than their copies. Any thread may ask.
   bool joins_often() const { return joins_often_; }
 
+  // By thread: where this round's stacks ended, of those whose copies were whole.
+  const absl::flat_hash_map<int32_t, uint64_t>& stack_ends() const { return stack_ends_; }
+
   void forget_thread(int32_t tid) { joiner_.forget(tid); }
   void tidy(bool binaries_were_closed);
 
@@ -56,6 +59,7 @@ class StackMaker {
   uint64_t recently_deep_ = 0;
   std::atomic<bool> joins_often_ = false;
   absl::flat_hash_map<int32_t, int> live_reads_;  // In this round, by thread.
+  absl::flat_hash_map<int32_t, uint64_t> stack_ends_;
   std::vector<unwind::Frame> frames_;
   std::vector<std::byte> memory_;  // From the stack pointer up.
 };
