@@ -53,8 +53,9 @@ class Top final : public Command {
             {"-E, --entries N", "Print this many rows (default: 20)", store_number(entries_)},
             {"--iterations N", "Print this many times, then end", store_number(iterations_)},
         } +
+        sort_option() +
         borrow(report_.options(),
-               "-s -n --show-total-period --children --no-children --max-stack "
+               "-n --show-total-period --children --no-children --max-stack "
                "-H --group --percent-limit --percentage --no-demangle") +
         borrow(filter_.options(), "--comms --dsos --symbols"));
   }
@@ -68,8 +69,9 @@ class Top final : public Command {
  private:
   void watch() {
     capture::SamplingOptions& sampling = recorder_.sampling;
-    if (!sampling.target.has_tasks() && !sampling.target.is_system_wide())
+    if (!sampling.target.has_tasks() && !sampling.target.is_system_wide()) {
       sampling.target.all_cpus = true;
+    }
     if (!sampling.call_graph) sampling.call_graph = {capture::StackSource::None};
     if (sampling.call_graph->source == capture::StackSource::BranchRecords) {
       fail_usage("top does not take --call-graph lbr; -g gives complete stacks");
@@ -80,6 +82,7 @@ class Top final : public Command {
     refuse_keys_of_files(plan);
     const bool browses = screen_.opens_browser("--stdio --entries --iterations");
 
+    if (sampling.target.all_cpus) require_whole_cpus();
     std::optional<host::StopSignals> stop;  // It must come before any thread.
     if (!browses) stop.emplace();
     host::raise_descriptor_limit();
@@ -96,6 +99,21 @@ class Top final : public Command {
       plan.query.order = {analysis::Measure::SelfShare, analysis::Measure::TotalShare};
     }
     print(feed, plan, stop->descriptor());
+  }
+
+  // For a user who may still watch their own processes.
+  static void require_whole_cpus() {
+    using host::Privilege;
+    const host::Permissions permissions = host::Permissions::read(host::System());
+    if (permissions.allows(Privilege::WholeCpus) || !permissions.allows(Privilege::OwnCode)) return;
+    fail("this user may not watch whole CPUs; name a process with -p PID, or allow it: {}",
+         host::command_to_allow(Privilege::WholeCpus));
+  }
+
+  OptionTable sort_option() {
+    OptionTable table = borrow(report_.options(), "-s");
+    table.front().help = "Group by comm, pid, tid, tgid, dso, symbol, cpu";
+    return table;
   }
 
   static void refuse_keys_of_files(const ReportPlan& plan) {

@@ -126,7 +126,7 @@ std::vector<std::string> wrap(std::string_view text, int width) {
 
 char ascii_form(char32_t code) {
   constexpr std::u32string_view kDrawn = U"…│─├└┌▸▾►›·↑↓←→▏▁▂▃▄▅▆▇█━–";
-  constexpr std::string_view kPlain = "~|-|`,+->>.^v<>|_.:-=+*#=-";
+  constexpr std::string_view kPlain = ".|-|`,+->>.^v<>|_.:-=+*#=-";
   static_assert(kDrawn.size() == kPlain.size());
   if (code < 0x80) return static_cast<char>(code);
   const size_t at = kDrawn.find(code);
