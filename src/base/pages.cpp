@@ -10,6 +10,10 @@
 #include <cerrno>
 #include <new>
 
+#ifdef HOTLINE_SANITIZE
+#include <sanitizer/asan_interface.h>
+#endif
+
 #include "base/error.h"
 #include "base/memory_limits.h"
 #include "base/temporary_file.h"
@@ -64,6 +68,10 @@ Pages Pages::of_file(int fd, size_t offset, size_t size, std::string_view name) 
   // Callers go on without a file that they cannot read, but must not for want of memory.
   if (view == MAP_FAILED && errno == ENOMEM) throw std::bad_alloc();
   if (view == MAP_FAILED) fail_errno("cannot map", name);
+#ifdef HOTLINE_SANITIZE
+  // The rest of the last page reads as zeros, which would hide a read past the end.
+  ASAN_POISON_MEMORY_REGION(static_cast<char*>(view) + size, -size % ::getpagesize());
+#endif
   Pages pages;
   pages.data_ = static_cast<std::byte*>(view);
   pages.capacity_ = size;

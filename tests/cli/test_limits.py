@@ -122,7 +122,7 @@ def with_section(elf, name, contents, flags=0):
 def test_a_section_that_claims_gigabytes_is_not_read(folder, packed):
     section = struct.pack("<IIQQ", 2, 0, 15 << 30, 1) + packed
     elf = with_section((folder / "root/app").read_bytes(), b".debug_info", section, flags=0x800)
-    assert "small::sum" in read(folder, elf, FORMATS["elf"].uses[0], path="root/app").stdout
+    assert "small::sum" in read(folder, elf, FORMATS["elf"].uses[-2], path="root/app").stdout
 
 
 def test_a_bomb_in_place_of_packed_symbols_is_not_read(folder):
@@ -131,7 +131,7 @@ def test_a_bomb_in_place_of_packed_symbols_is_not_read(folder):
     chunk = stream[24:24 + 6 + int.from_bytes(stream[27:29], "big") + 1]
     elf = with_section((folder / "root/app").read_bytes(), b".gnu_debugdata",
                        stream[:24] + chunk * 1000)
-    assert "small::sum" in read(folder, elf, FORMATS["elf"].uses[0], path="root/app").stdout
+    assert "small::sum" in read(folder, elf, FORMATS["elf"].uses[-2], path="root/app").stdout
 
 
 @pytest.mark.skipif(SANITIZED, reason="ASan cannot start under a limit on addresses")

@@ -110,8 +110,14 @@ def libraries(folder):
     yield (folder / "root/app").read_bytes()
     for flags in ["-gdwarf-4", "-gz", "-fno-asynchronous-unwind-tables", "-fno-exceptions"], ["-s"]:
         yield small_library(folder / "library", *flags).read_bytes()
+    yield small_library(folder / "library", "-g", "-c").read_bytes()
     run("objcopy", "--only-keep-debug", folder / "root/app", folder / "library")
     yield (folder / "library").read_bytes()
+
+
+def split_dwarf(folder):
+    run("llvm-dwp-19", "-e", "root/split", "-o", "package", cwd=folder)
+    yield (folder / "package").read_bytes()
 
 
 @dataclass
@@ -162,8 +168,10 @@ FORMATS = {
                       f"root/tmp/perf-{PID}.map", longest=1024),
     "kallsyms": Format(on("kernel.data", "script --kallsyms input"), lambda _: [KALLSYMS],
                        longest=1024),
-    "elf": Format(on("program.data", "script -F +srcline", "annotate --stdio2 -l"), libraries,
-                  "root/app", longest=10_000),
+    "elf": Format(
+        ["parse elf"] * 2 + on("program.data", "script -F +srcline", "annotate --stdio2 -l"),
+        libraries, "root/app", longest=10_000),
+    "split_dwarf": Format(on("split.data", "script -F +srcline"), split_dwarf, "root/split.dwp"),
     "dwarf_expression": Format(["parse dwarf_expression"],
                                lambda _: [bytes.fromhex("770880003f1a3b2a332422")], longest=64),
     "oa": Format(
@@ -212,6 +220,8 @@ def prepare(folder):
         (folder / name).mkdir(parents=True, exist_ok=True)
     library = small_library(folder / "root/app", "-g")
     recordings.in_program(places_in(library)).write(folder / "program.data")
+    small_library(folder / "root/split", "-g", "-gsplit-dwarf")
+    recordings.in_program(places_in(library), "/split").write(folder / "split.data")
     recordings.named().write(folder / "named.data")
     recordings.processes().write(folder / "kernel.data")
     recordings.in_jit_code().write(folder / "jit.data")

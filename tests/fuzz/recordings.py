@@ -99,12 +99,12 @@ def counted_group():
     return data
 
 
-def in_program(offsets):
-    """Samples with branches and stack memory, at these places of the file /app."""
+def in_program(offsets, path="/app"):
+    """Samples with branches and stack memory, at these places of a file."""
     data = pd.Recording(
         pd.Event(fields=STACKS | pd.REGS_USER | pd.STACK_USER, user_registers=0x1c0, user_stack=64),
         pd.Event("branches", pd.USUAL | pd.BRANCH_STACK, branch_filter=pd.BRANCH_ANY))
-    data.mmap(PID, CODE, 1 << 20, "/app")
+    data.mmap(PID, CODE, 1 << 20, path)
     places = [CODE + offset for offset in offsets]
     for ip in places:
         data.sample(PID, ip, callchain=[], registers=[STACK + 16, STACK, ip],

@@ -3,6 +3,8 @@
 #include <map>
 
 #include "base/words.h"
+#include "binary/call_frames.h"
+#include "binary/debug_info.h"
 #include "events/event_parser.h"
 #include "formula/batch.h"
 #include "formula/metric.h"
@@ -116,6 +118,21 @@ void dwarf_expression(std::string_view input) {
                    unwind::x86_64_machine(), registers, {kStack, std::as_bytes(std::span(stack))});
 }
 
+// Unlike a command, this also reaches the relocated DWARF of a kernel module.
+void elf(std::string_view input) {
+  const Bytes bytes = as_bytes(input);
+  const auto file = binary::ElfFile::of_memory({bytes.begin(), bytes.end()}, "input");
+  const binary::Section* const code = file->section(".text");
+  if (code == nullptr) return;
+  std::vector<ElfAddress> addresses;
+  const binary::CallFrames frames(*file);
+  for (uint64_t offset = 0; offset < 128; offset += 16) {
+    frames.row_at(addresses.emplace_back(code->address + offset));
+  }
+  require(binary::DebugInfo(*file, *file, nullptr).chains_at(addresses).size() == addresses.size(),
+          "each address has a chain");
+}
+
 }  // namespace
 
 void run_parser(std::string_view name, std::string_view input) {
@@ -126,6 +143,7 @@ void run_parser(std::string_view name, std::string_view input) {
       {"event_list", event_list},
       {"metric", metric},
       {"equation", equation},
+      {"elf", elf},
       {"dwarf_expression", dwarf_expression}};
   parsers.at(name)(input);
 }
