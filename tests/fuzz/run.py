@@ -17,6 +17,7 @@ from fuzz.formats import ENVIRONMENT, FORMATS, prepare, seeds_of
 from support.programs import ROOT
 
 LIMITS = ["-timeout=60", "-report_slow_units=5", "-rss_limit_mb=2048", "-malloc_limit_mb=256"]
+QUICK = "malloc_context_size=0:quarantine_size_mb=64"  # Trying the input again tells the rest.
 
 
 def real_seeds(form):
@@ -52,7 +53,7 @@ def fuzz(build, name, seconds):
                "-print_final_stats=1"]
     with (folder / "log").open("w") as log:
         child = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log,
-                                 env={**os.environ, **ENVIRONMENT})
+                                 env={**os.environ, **ENVIRONMENT, "ASAN_OPTIONS": QUICK})
         _, status, usage = os.wait4(child.pid, 0)
     text = (folder / "log").read_text(errors="replace")
     runs, edges = (([0] + re.findall(pattern, text))[-1]

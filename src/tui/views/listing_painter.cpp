@@ -1,6 +1,6 @@
 #include "tui/views/listing_painter.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
