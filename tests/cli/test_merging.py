@@ -7,7 +7,7 @@ import pytest
 
 from support import perf_data as pd
 from support.named_recording import MILLISECOND, NamedRecording, write_recording
-from support.programs import corpus_recording, hotline, hotline_json
+from support.programs import HOTLINE, corpus_recording, hotline, hotline_json, run
 
 
 @pytest.fixture
@@ -86,3 +86,10 @@ def test_a_file_is_never_counted_twice(fleet, tmp_path, command):
     (tmp_path / "link").symlink_to(fleet[0])
     result = hotline(*command, *fleet, tmp_path / "link", status=2)
     assert "link is given twice" in result.stderr and not result.stdout
+
+
+def test_more_recordings_than_the_soft_limit_on_open_files(tmp_path):
+    first = write_recording(tmp_path / "first", {"f": 1})
+    files = [shutil.copy(first, tmp_path / str(number)) for number in range(40)]
+    result = run("prlimit", "--nofile=20:", HOTLINE, "report", "--stats", *files)
+    assert result.stdout.count("Aggregated stats") == 40

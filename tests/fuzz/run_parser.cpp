@@ -137,14 +137,10 @@ void elf(std::string_view input) {
 
 void run_parser(std::string_view name, std::string_view input) {
   static const std::map<std::string_view, void (*)(std::string_view)> parsers = {
-      {"jit_dump", jit_dump},
-      {"jit_map", jit_map},
-      {"fdinfo", fdinfo},
-      {"event_list", event_list},
-      {"metric", metric},
-      {"equation", equation},
-      {"elf", elf},
-      {"dwarf_expression", dwarf_expression}};
+      {"jit_dump", jit_dump}, {"jit_map", jit_map},
+      {"fdinfo", fdinfo},     {"event_list", event_list},
+      {"metric", metric},     {"equation", equation},
+      {"elf", elf},           {"dwarf_expression", dwarf_expression}};
   parsers.at(name)(input);
 }
 
