@@ -56,9 +56,10 @@ std::vector<uint32_t> parse_cpu_list(std::string_view text) {
     const auto first = parse_number<uint32_t>(range.substr(0, dash));
     const auto last =
         dash == std::string_view::npos ? first : parse_number<uint32_t>(range.substr(dash + 1));
-    if (!first || !last || *first > *last || *last > kMaxCpu) {
+    if (!first || !last || *first > *last) {
       fail_usage("'{}' is not a list of CPUs, such as 0-3,8", trim(text));
     }
+    if (*last > kMaxCpu) fail_usage("CPU {} is not online on any machine", *last);
     ranges.emplace(*first, *last);
   }
   std::vector<uint32_t> cpus;

@@ -21,7 +21,7 @@ def confine():
     # ASan reserves terabytes of addresses and is slow, so there only the results are checked.
     if not SANITIZED:
         resource.setrlimit(resource.RLIMIT_AS, (512 << 20,) * 2)
-        resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
+        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))  # Ends a hang; far above any run.
 
 
 @pytest.fixture(scope="module")

@@ -103,7 +103,8 @@ def test_a_closed_pipe_ends_quietly(words, inputs, tmp_path):
 
 
 def contents(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")
+            if path.is_file() or path.is_dir()}
 
 
 def small_files(size):

@@ -9,13 +9,20 @@
 
 namespace hotline::analysis {
 
-inline bool share_a_table(const Profile& profile, EventLayout layout, EventId one, EventId other) {
-  if (one == other) return true;
-  if (layout == EventLayout::Apart) return false;
-  const auto is_grouped = [](const Event& event) { return event.group_leader.valid(); };
-  if (std::ranges::none_of(profile.events, is_grouped)) return layout == EventLayout::Together;
-  const EventId leader = profile.events[one].group_leader;
-  return leader.valid() && leader == profile.events[other].group_leader;
+// Events with equal results share a table.
+inline Table<EventId, EventId> table_keys(const Profile& profile, EventLayout layout) {
+  const bool has_groups = std::ranges::any_of(
+      profile.events, [](const Event& event) { return event.group_leader.valid(); });
+  Table<EventId, EventId> keys;
+  for (const EventId event : profile.events.ids()) {
+    const EventId leader = profile.events[event].group_leader;
+    if (layout == EventLayout::Together && !has_groups) {
+      keys.add(EventId::at(0));
+    } else {
+      keys.add(layout != EventLayout::Apart && leader.valid() ? leader : event);
+    }
+  }
+  return keys;
 }
 
 class SharedRows {

@@ -12,15 +12,16 @@ namespace {
 std::vector<ReportTable> empty_tables(const Selection& selection, const ReportQuery& query) {
   const Profile& profile = selection.profile();
   const auto weights = weigh_events(selection);
+  const auto keys = table_keys(profile, query.layout);
+  absl::flat_hash_map<uint32_t, size_t> table_of_key;
   std::vector<ReportTable> tables;
   for (const EventSet& set : event_sets(profile, weights)) {
     for (const EventId event : set.events) {
-      auto table = std::ranges::find_if(tables, [&](const ReportTable& known) {
-        return share_a_table(profile, query.layout, known.events[0].id, event);
-      });
-      if (table == tables.end()) table = tables.emplace(table);
+      const auto [table, is_new] = table_of_key.try_emplace(keys[event].value, tables.size());
+      if (is_new) tables.emplace_back();
       const EventWeight& weight = weights[event];
-      table->events.push_back({event, query.is_relative ? weight.selected : weight.in_scope});
+      tables[table->second].events.push_back(
+          {event, query.is_relative ? weight.selected : weight.in_scope});
     }
   }
   return tables;

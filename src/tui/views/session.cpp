@@ -79,11 +79,11 @@ void Session::step_event(bool forwards) {
 
 std::vector<size_t> Session::shown_events() const {
   const std::vector<analysis::EventSet>& events = snapshot_->events;
+  const auto keys = analysis::table_keys(snapshot_->profile, settings_->query.layout);
   std::vector<size_t> shown;
   for (size_t step = 0; step < events.size(); ++step) {
     const size_t other = (event_index() + step) % events.size();
-    if (analysis::share_a_table(snapshot_->profile, settings_->query.layout,
-                                event()->events.front(), events[other].events.front())) {
+    if (keys[event()->events.front()] == keys[events[other].events.front()]) {
       shown.push_back(other);
     }
   }
