@@ -14,7 +14,6 @@ constexpr uint32_t kCompressedWithZstd = 2;  // ELFCOMPRESS_ZSTD, which older he
 constexpr uint64_t kLargestSection = uint64_t{16} << 30;
 // zlib cannot do better, and real DWARF shrinks some 5 times.
 constexpr uint64_t kMostExpansion = 1032;
-constexpr uint64_t kAlwaysBelieved = uint64_t{16} << 20;
 
 struct Packing {
   uint32_t method = 0;
@@ -53,7 +52,7 @@ bool inflate_zstd(Bytes packed, std::span<std::byte> plain) {
 Bytes inflate_section(Bytes stored, PackedForm form, Pages& pages) {
   const auto read = form == PackedForm::Elf64 ? read_packing<Elf64_Chdr> : read_packing<Elf32_Chdr>;
   const Packing packing = form == PackedForm::Old ? read_old_packing(stored) : read(stored);
-  const uint64_t believable = kAlwaysBelieved + packing.packed.size() * kMostExpansion;
+  const uint64_t believable = packing.packed.size() * kMostExpansion;
   if (packing.plain_size > std::min(kLargestSection, believable)) return {};
   pages.reserve(packing.plain_size);
   const std::span plain(pages.data(), packing.plain_size);

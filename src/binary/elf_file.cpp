@@ -78,6 +78,13 @@ void ElfFile::read_headers(Bytes bytes) {
   } else {
     read_tables<Elf32_Ehdr, Elf32_Phdr, Elf32_Shdr>();
   }
+  // Sections that all claim the same bytes would each cost as much as the whole file.
+  uint64_t claimed = 0;
+  for (Section& section : sections_) {
+    if (section.type == SHT_NOBITS) continue;
+    claimed += slice(section.offset, section.size).size();
+    if (claimed > 2 * bytes_.size()) section.size = 0;
+  }
   inflated_ = std::make_unique<Inflated[]>(sections_.size());
   has_code_ = std::ranges::none_of(sections_, [](const Section& section) {
     return section.name == ".text" && section.type == SHT_NOBITS;

@@ -125,6 +125,18 @@ def test_a_section_that_claims_gigabytes_is_not_read(folder, packed):
     assert "small::sum" in read(folder, elf, FORMATS["elf"].uses[-2], path="root/app").stdout
 
 
+def test_sections_that_all_claim_the_same_bytes(folder):
+    raw = with_section((folder / "root/app").read_bytes(), b".plt", b"\xff\x25stub.." * MANY)
+    table, count = struct.unpack_from("<Q12xH", raw, 40)
+    rows = [raw[at:at + 64] for at in range(table, table + 64 * count, 64)]
+    stubs = max(rows, key=lambda row: struct.unpack_from("<Q", row, 32))
+    struct.pack_into("<Q", raw, 40, len(raw))
+    struct.pack_into("<H", raw, 60, count + MANY)
+    elf = raw + b"".join(rows) + stubs * MANY
+    command = "annotate --stdio -i program.data --symfs root"
+    assert "small::sum" in read(folder, elf, command, path="root/app").stdout
+
+
 def test_a_bomb_in_place_of_packed_symbols_is_not_read(folder):
     # 1 MiB of zeros in one LZMA2 chunk, which sets all of the decoder's state and so can repeat.
     stream = lzma.compress(bytes(1 << 20), check=lzma.CHECK_NONE, preset=0)

@@ -50,7 +50,7 @@ def fuzz(build, name, seconds):
     command = [build / "tests/fuzz/fuzzer", "corpus", "seeds", *LIMITS, f"-max_len={form.longest}",
                f"-max_total_time={seconds}" if seconds else "-runs=0", "-len_control=0",
                f"-dict={Path(__file__).with_name('words.dict')}", "-close_fd_mask=2",
-               "-print_final_stats=1"]
+               "-print_final_stats=1", "-print_funcs=0"]
     with (folder / "log").open("w") as log:
         child = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log,
                                  env={**os.environ, **ENVIRONMENT, "ASAN_OPTIONS": QUICK})
