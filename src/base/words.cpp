@@ -11,7 +11,7 @@
 namespace hotline {
 namespace {
 
-constexpr uint32_t kMaxCpu = 65535;  // Linux itself stops at 8,192 CPUs.
+constexpr uint32_t kMaxCpu = 1 << 20;
 constexpr size_t kMaxSuggestions = 3;
 
 std::string lower_case(std::string_view text) {

@@ -14,6 +14,7 @@ using perfdata::Features;
 
 // A group's events stand side by side in every row. Those of a larger one are shown apart.
 constexpr size_t kLargestGroup = 256;
+constexpr uint32_t kHighestCpu = 65535;  // Linux itself stops at 8,192 CPUs.
 
 bool is_clock(const perf_event_attr& attr) {
   return attr.type == PERF_TYPE_SOFTWARE &&
@@ -75,6 +76,7 @@ std::vector<CpuPlace> places_of_cpus(const Features& features) {
   for (const perfdata::NumaNode& node : features.numa_nodes) {
     try {
       for (const uint32_t cpu : parse_cpu_list(node.cpus)) {
+        if (cpu > kHighestCpu) return cpus;
         if (cpu >= cpus.size()) cpus.resize(cpu + 1);
         if (cpus[cpu].node) return cpus;  // A CPU has one node, so the rest is damaged.
         cpus[cpu].node = static_cast<int32_t>(node.number);

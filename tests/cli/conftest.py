@@ -14,8 +14,10 @@ from support.programs import SANITIZED
 def sanitizer_reports():
     folder = Path(tempfile.mkdtemp(prefix="sanitizer-reports-"))
     folder.chmod(0o1733)  # Some tests run hotline as another user.
+    # A failed assertion aborts, and a failed check of an index traps.
+    options = f"log_path={folder}/report:print_stacktrace=1:handle_abort=1:handle_sigill=1"
     for variable in "ASAN_OPTIONS", "UBSAN_OPTIONS":
-        os.environ[variable] = f"log_path={folder}/report:print_stacktrace=1"
+        os.environ[variable] = options
     yield folder
     shutil.rmtree(folder)
 

@@ -250,7 +250,9 @@ def test_the_verdict_is_in_the_status_line(browse, toy, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["INT", "TERM", "HUP", "QUIT", "SEGV", "ABRT", "USR1"])
-def test_the_terminal_is_restored_after_a_signal(report, name):
+def test_the_terminal_is_restored_after_a_signal(report, name, monkeypatch):
+    for variable in "ASAN_OPTIONS", "UBSAN_OPTIONS":  # These signals are no faults to report.
+        monkeypatch.setenv(variable, "handle_segv=0")
     screen, number = report(), signal.Signals["SIG" + name]
     os.kill(screen.pid(), number)
     assert screen.exit_status() == 128 + number
