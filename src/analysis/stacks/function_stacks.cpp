@@ -52,7 +52,7 @@ FunctionStacks function_stacks(const Selection& selection, const Grouping& group
   FunctionStacks result{Column<FunctionStack>(first_row.back()),
                         Column<FunctionId>(first_frame.back())};
   parallel_for(batches.size(), [&](size_t batch) {
-    FunctionId* next = &result.storage[first_frame[batch]];
+    FunctionId* next = result.storage.data() + first_frame[batch];
     size_t row = first_row[batch];
     for (const WeightedStack& stack : batches[batch].stacks) {
       FunctionId* const begin = next;
