@@ -271,7 +271,7 @@ class Parser {
     }
     if (name == "__print_array" && count == 3) return node_of(Kind::Numbers, {}, std::move(given));
     const bool is_flags = name.starts_with("__print_flags") && count >= 2 && count % 2 == 0;
-    if (!is_flags && !(name.starts_with("__print_symbolic") && count % 2 == 1)) give_up();
+    if (!is_flags && (!name.starts_with("__print_symbolic") || count % 2 != 1)) give_up();
     return node_of(is_flags ? Kind::Flags : Kind::Symbolic, {}, std::move(given));
   }
 

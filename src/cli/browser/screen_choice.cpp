@@ -14,7 +14,7 @@ OptionTable ScreenChoice::watch(OptionTable table) {
       action(value);
     };
   }
-  table.push_back({"--tui", "Open the browser (the default on a terminal)", set(is_forced_)});
+  table.emplace_back("--tui", "Open the browser (the default on a terminal)", set(is_forced_));
   return table;
 }
 
