@@ -13,7 +13,6 @@
 namespace hotline::tui {
 namespace {
 
-using analysis::Direction;
 using analysis::Key;
 
 // Functions, modules, processes, threads, commands, and the keys of --sort if those differ.
