@@ -100,7 +100,7 @@ class Writer {
 
   void write_recording() {
     const Origin& origin = profile_.origin;
-    const ClockReference clock = origin.clock_reference.value_or(ClockReference{});
+    const std::optional<uint64_t> wall_time = source_.wall_time();
     const bool has_times = profile_.last_sample_time != 0;
     write_table(
         "recordings",
@@ -111,8 +111,7 @@ class Writer {
               cell(fmt::format("{}", fmt::join(origin.command, " "))), cell(origin.kernel_release),
               cell(origin.cpu_model), cell_if(has_times, profile_.first_sample_time),
               cell_if(has_times, profile_.last_sample_time),
-              cell_if(has_times && origin.clock_reference,
-                      clock.wall_nanos + (profile_.first_sample_time - clock.time)),
+              cell_if(has_times && wall_time, wall_time.value_or(0)),
               cell_if(profile_.diagnostics.tells_losses, profile_.diagnostics.lost_samples));
         });
   }

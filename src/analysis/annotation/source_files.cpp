@@ -1,6 +1,5 @@
 #include "analysis/annotation/source_files.h"
 
-#include <absl/strings/ascii.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/names.h"
 #include "base/resolved_path.h"
 #include "base/users.h"
 #include "symbols/text_fields.h"
@@ -53,7 +53,7 @@ Found locate(std::string_view recorded, const SourceSearch& search) {
 
 // The headers of the C++ library have no ending.
 bool is_named_as_source(const fs::path& path) {
-  const std::string ending = absl::AsciiStrToLower(path.extension().native());
+  const std::string ending = lower_case(path.extension().native());
   const auto is_among = [&](std::string_view endings) {
     return endings.find(' ' + ending + ' ') != std::string_view::npos;
   };

@@ -47,7 +47,8 @@ class ReportCommand : public Command {
       fail_usage("--header, --header-only and --stats need --format text");
     }
     if (report_opens_browser(screen_, report_.plan(false))) {
-      browse_report(inputs_, filter_, checked_plan(), screen_, progress_);
+      browse_report(inputs_, filter_, checked_plan(inputs_.has_stacks(progress_)), screen_,
+                    progress_);
       return 0;
     }
     if (mode_ == Mode::GpuIdle && inputs_.size() > 1) fail_usage("--gpu-idle takes one recording");
@@ -79,8 +80,8 @@ class ReportCommand : public Command {
     }
   }
 
-  ReportPlan checked_plan() {
-    ReportPlan plan = report_.plan(inputs_.has_stacks(progress_));
+  ReportPlan checked_plan(bool has_stacks) {
+    ReportPlan plan = report_.plan(has_stacks);
     if (inputs_.size() > 1) leave_out_branches(plan);
     require_branch_records(plan, inputs_[0].events(progress_));
     return plan;
@@ -88,7 +89,7 @@ class ReportCommand : public Command {
 
   void report_samples() {
     const bool has_stacks = inputs_.has_stacks(progress_);
-    ReportPlan plan = checked_plan();
+    ReportPlan plan = checked_plan(has_stacks);
     const Profile profile = inputs_.load_merged(plan.load, progress_);
     const analysis::Filter filter = filter_.filter(profile);
     const std::vector<std::string>& verdict = inputs_.verdict();

@@ -1,6 +1,7 @@
 // The lines that a Session draws around the data: the heading, the loads and the verdict.
 #include <fmt/format.h>
 
+#include "base/counted.h"
 #include "tui/shell/widgets.h"
 #include "tui/views/process_panel.h"
 #include "tui/views/session.h"
@@ -35,7 +36,7 @@ void Session::draw_heading(const Canvas& line, std::optional<analysis::Weight> s
     const uint64_t all = event()->weight.samples;
     const std::string part =
         selected->samples == all ? "" : fmt::format("{} of ", selected->samples);
-    x = line.put(x + 2, 0, fmt::format("{}{} sample{}", part, all, all == 1 ? "" : "s"));
+    x = line.put(x + 2, 0, part + counted(all, "sample"));
   }
   std::vector<std::string> zooms = now.zooms;
   if (now.time) zooms.push_back(seconds_text(*now.time, snapshot_->profile.first_sample_time));
