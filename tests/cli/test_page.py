@@ -70,7 +70,6 @@ def test_pages_in_a_browser(tmp_path):
             hotline("html", "-i", "feeder.data", "--gpu", "gpu.csv", "-o", f"{name}.html", *words,
                     cwd=tmp_path)
     write_branches_page(tmp_path)
-    feeder.unlink()
     write_page(tmp_path, "markup", running(5, 7, [MARKUP, "a<b<c>>::d"], comm="a.b/%?#<i> é"),
                "--title", MARKUP)
     write_page(tmp_path, "varied", varied_stacks())
